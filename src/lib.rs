@@ -1,0 +1,6 @@
+//! The server that strategy games keep their orders in.
+
+pub mod json;
+mod limits;
+
+pub use limits::Limits;
