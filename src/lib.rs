@@ -2,5 +2,6 @@
 
 pub mod json;
 mod limits;
+pub mod wire;
 
 pub use limits::Limits;

@@ -1,0 +1,337 @@
+//! Making a game, and its state as a whole.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Clock, Members, NewClock, Param, Seed};
+use crate::json::Doc;
+
+names! {
+    /// Where a game is in its life.
+    GameStatus {
+        /// Its open seats have yet to be filled.
+        Lobby = "lobby",
+        /// It takes edits and runs ticks.
+        Running = "running",
+        /// The turn has ended, and waits for the referee.
+        Resolving = "resolving",
+        /// Its rules failed and the tick was rolled back; `advance` tries again.
+        Faulted = "faulted",
+        /// It has a result.
+        Finished = "finished",
+    }
+}
+
+names! {
+    /// What a token may do.
+    Role {
+        /// The server's operator, who also acts as the host of every game.
+        Admin = "admin",
+        /// Sees everything and runs the game.
+        Host = "host",
+        /// Sees everything.
+        Spectator = "spectator",
+        /// Sees its own view, and edits the queues that it controls.
+        Player = "player",
+    }
+}
+
+/// A game to create.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewGame {
+    /// What people call it.
+    pub name: String,
+    /// The name of one of the server's rulesets, such as `declared` or `minisec`.
+    pub ruleset: String,
+    /// Decides the dice and the object IDs. The server draws one if it is absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub seed: Option<Seed>,
+    /// When ticks run.
+    pub clock: NewClock,
+    /// The seats, numbered from 0.
+    pub players: Vec<NewPlayer>,
+    /// The ruleset's own options.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, Value>>, nullable = false)]
+    pub options: Option<Members>,
+}
+
+impl NewGame {
+    /// A game with a seat for each of `players`, and the ruleset's default options.
+    pub fn new(
+        name: impl Into<String>,
+        ruleset: impl Into<String>,
+        clock: impl Into<NewClock>,
+        players: impl IntoIterator<Item = NewPlayer>,
+    ) -> Self {
+        let players = players.into_iter().collect();
+        Self { name: name.into(), ruleset: ruleset.into(), seed: None, clock: clock.into(), players, options: None }
+    }
+}
+
+/// A seat in a new game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewPlayer {
+    /// The player's name, until someone joins under another.
+    pub name: String,
+    /// One of the ruleset's bots, which the server then runs in this seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub bot: Option<String>,
+    /// Whether the seat waits for someone with the join code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub open: Option<bool>,
+}
+
+impl NewPlayer {
+    /// A seat whose token comes with the new game.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// A seat that the server's `bot` plays.
+    pub fn bot(name: impl Into<String>, bot: impl Into<String>) -> Self {
+        Self { bot: Some(bot.into()), ..Self::new(name) }
+    }
+
+    /// A seat for whoever joins.
+    pub fn open(name: impl Into<String>) -> Self {
+        Self { open: Some(true), ..Self::new(name) }
+    }
+}
+
+/// A new game and its secrets. The server keeps only their hashes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct CreatedGame {
+    /// The game, as its host sees it.
+    pub game: Game,
+    /// Runs the game.
+    pub host_token: String,
+    /// Sees everything and changes nothing.
+    pub spectator_token: String,
+    /// Claims an open seat.
+    pub join_code: String,
+    /// Each seat, with its token.
+    pub players: Vec<Seat>,
+}
+
+/// A seat and its token.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Seat {
+    /// The seat's number.
+    pub player: u32,
+    /// The player's name.
+    pub name: String,
+    /// Null for a seat that is open or played by a bot.
+    #[schema(required)]
+    pub token: Option<String>,
+}
+
+/// A game's secrets other than its players' tokens.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GameTokens {
+    /// Runs the game.
+    pub host_token: String,
+    /// Sees everything and changes nothing.
+    pub spectator_token: String,
+    /// Claims an open seat.
+    pub join_code: String,
+}
+
+/// The state of a game, apart from its world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Game {
+    /// The game's ID.
+    pub id: Uuid,
+    /// What people call it.
+    pub name: String,
+    /// The name of its ruleset.
+    pub ruleset: String,
+    /// `lobby`, `running`, `resolving`, `faulted` or `finished`.
+    #[schema(value_type = String)]
+    pub status: GameStatus,
+    /// The name of the current phase, if the rules have set one.
+    #[schema(required)]
+    pub phase: Option<String>,
+    /// The open tick: the next to run. A new game is at 1.
+    pub tick: u64,
+    /// The last tick that has run and is stored.
+    pub confirmed_tick: u64,
+    /// When ticks run.
+    pub clock: Clock,
+    /// When the open tick runs at the latest, if it has a deadline.
+    #[schema(value_type = Option<String>, format = DateTime, required)]
+    pub deadline: Option<Timestamp>,
+    /// The seats.
+    pub players: Vec<Player>,
+    /// Null until the game is finished.
+    #[schema(required)]
+    pub result: Option<GameResult>,
+    /// Why the rules failed; for the host and the spectator of a faulted game.
+    #[schema(required)]
+    pub fault: Option<String>,
+    /// Who is asking.
+    pub you: You,
+}
+
+/// A seat in a game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Player {
+    /// The seat's number.
+    pub player: u32,
+    /// The player's name.
+    pub name: String,
+    /// False once it has resigned or been eliminated.
+    pub active: bool,
+    /// Whether it has finished with the open turn.
+    pub ready: bool,
+    /// It has promised no more inputs for this tick or any before.
+    pub sealed_through: u64,
+    /// Whether the seat waits for someone with the join code.
+    pub open: bool,
+    /// The bot that plays the seat, if any.
+    #[schema(required)]
+    pub bot: Option<String>,
+    /// Whether the turn waits for this player in the current phase.
+    pub awaited: bool,
+}
+
+/// The caller's place in a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct You {
+    /// `admin`, `host`, `spectator` or `player`.
+    #[schema(value_type = String)]
+    pub role: Role,
+    /// The seat, for a player.
+    #[schema(required)]
+    pub player: Option<u32>,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// The players who won; empty if nobody did.
+    pub winners: Vec<u32>,
+    /// Why it ended.
+    pub reason: String,
+    /// The players' scores, by seat; empty if the rules keep none.
+    pub scores: Vec<i64>,
+    /// The game's seed, as 64 hex digits.
+    pub seed: String,
+}
+
+/// A page of games, in the order of their IDs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GamePage {
+    /// The games.
+    pub games: Vec<Game>,
+    /// The `after` of the next page; null on the last.
+    #[schema(required)]
+    pub next: Option<Uuid>,
+}
+
+/// A claim on an open seat.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Join {
+    /// The game's join code.
+    pub code: String,
+    /// The name to play under.
+    pub name: String,
+}
+
+impl Join {
+    /// Claims the first open seat.
+    pub fn new(code: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { code: code.into(), name: name.into() }
+    }
+}
+
+/// Changes to a seat.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlayerPatch {
+    /// A new name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub name: Option<String>,
+    /// True ends the seat's token and lets someone else join in its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub open: Option<bool>,
+}
+
+/// What a client needs to predict locally and to offer a game's controls.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct GameRules {
+    /// The ruleset's name.
+    pub ruleset: String,
+    /// The version of the ruleset that the game keeps for life.
+    pub version: u32,
+    /// The options that the caller may know.
+    #[schema(value_type = BTreeMap<String, Value>)]
+    pub options: Doc,
+    /// The held inputs that a `control` edit can set.
+    pub controls: Vec<Param>,
+    /// The order types that the current phase allows; null for all.
+    #[schema(required)]
+    pub phase_order_types: Option<Vec<String>>,
+}
+
+/// The rulesets that a server can run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct RulesetList {
+    /// The rulesets.
+    pub rulesets: Vec<Ruleset>,
+}
+
+/// A kind of game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct Ruleset {
+    /// The `ruleset` of a new game.
+    pub name: String,
+    /// The version that new games get.
+    pub version: u32,
+    /// What kind of game it is.
+    pub description: String,
+    /// The `options` that it takes.
+    pub options: Vec<RulesetOption>,
+    /// The names that a seat's `bot` can take.
+    pub bots: Vec<String>,
+}
+
+/// One of a ruleset's options.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct RulesetOption {
+    /// Its key in `options`.
+    pub name: String,
+    /// The kind of value that it takes, such as `integer` or `boolean`.
+    pub r#type: String,
+    /// What it does.
+    pub description: String,
+    /// Its value when absent; null if it has none.
+    pub default: Value,
+}
