@@ -1,0 +1,20 @@
+//! Orders, their types and parameters, and the queues that hold them.
+//!
+//! A ruleset describes its orders with [`OrderType`] and [`Param`], and reads them as [`Order`].
+
+mod ids;
+mod order;
+mod param;
+mod players;
+mod queue;
+mod registry;
+
+pub use ids::{ObjectId, Tick};
+pub use order::{Order, OrderType, Resource};
+pub use param::{Param, ParamError, Position, Value};
+pub use players::{Player, PlayerSet};
+
+pub(crate) use ids::{EntryName, NameSource, OrderId};
+pub(crate) use param::ParamKind;
+pub(crate) use queue::{Draft, Entry, Place, Queue, QueueError, Splice};
+pub(crate) use registry::Registry;

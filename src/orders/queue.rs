@@ -1,0 +1,242 @@
+//! A queue of named entries, and the edits that can be made to one.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryName, OrderId, Tick};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub name: EntryName,
+    pub repeat: bool,
+    /// Banked progress. The head's also grows with each tick since [`Queue::working_since`].
+    pub worked: u64,
+    pub final_tick: Option<NonZeroU64>,
+    /// The edition of the world in which it was queued, which tells a delta whose order is new.
+    pub added: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Queue {
+    pub revision: u64,
+    pub entries: Vec<Entry>,
+    /// The first tick of the head's present stretch of work; 0 in an empty queue.
+    pub working_since: Tick,
+    /// From this tick on, the rules are shown the head.
+    pub wake: Option<Tick>,
+}
+
+impl Queue {
+    pub fn position(&self, name: EntryName) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.name == name)
+    }
+
+    /// The ticks of work that an entry has had before tick `next`.
+    pub fn progress(&self, index: usize, next: Tick) -> u64 {
+        let banked = self.entries.get(index).map_or(0, |entry| entry.worked);
+        banked.saturating_add(if index == 0 { next.saturating_sub(self.working_since) } else { 0 })
+    }
+}
+
+/// The one stretch in which two lists of entries differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Splice {
+    pub removed: Range<usize>,
+    pub inserted: Range<usize>,
+}
+
+impl Splice {
+    /// `same_prefix` entries are known to be equal, which spares an append the comparison.
+    pub fn between(old: &[Entry], new: &[Entry], same_prefix: usize) -> Self {
+        let known = same_prefix.min(old.len()).min(new.len());
+        let start = known + old[known..].iter().zip(&new[known..]).take_while(|(old, new)| old == new).count();
+        let tails = old[start..].iter().rev().zip(new[start..].iter().rev());
+        let suffix = tails.take_while(|(old, new)| old == new).count();
+        Self { removed: start..old.len() - suffix, inserted: start..new.len() - suffix }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.inserted.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Place {
+    Front,
+    /// Behind the head.
+    Next,
+    End,
+    Before(EntryName),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum QueueError {
+    AnchorGone,
+    UnknownEntry,
+    Full { limit: usize },
+    ReorderMismatch { missing: Vec<EntryName>, extra: Vec<EntryName>, duplicate: Vec<EntryName> },
+}
+
+/// A queue being edited. An edit that fails changes nothing, and dropping the draft abandons them all.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    entries: Vec<Entry>,
+    same_prefix: usize,
+    edition: u64,
+    /// Whether an entry's progress was set, so that the head starts a new stretch of work.
+    restarted: bool,
+}
+
+impl Draft {
+    /// `next` is the first tick that has not yet been worked. While drafted, all progress is banked.
+    pub fn new(queue: &Queue, next: Tick, edition: u64) -> Self {
+        let mut entries = Vec::with_capacity(queue.entries.len() + 1);
+        entries.extend_from_slice(&queue.entries);
+        if let Some(head) = entries.first_mut() {
+            head.worked = queue.progress(0, next);
+        }
+        Self { same_prefix: entries.len(), entries, edition, restarted: false }
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn insert(&mut self, name: EntryName, repeat: bool, place: Place, limit: usize) -> Result<(), QueueError> {
+        let index = self.index_of_place(place)?;
+        if self.entries.len() >= limit {
+            return Err(QueueError::Full { limit });
+        }
+        let entry = self.fresh(name, repeat);
+        self.changed_from(index).insert(index, entry);
+        Ok(())
+    }
+
+    pub fn delete(&mut self, name: EntryName) -> Result<Entry, QueueError> {
+        let index = self.index_of(name)?;
+        Ok(self.changed_from(index).remove(index))
+    }
+
+    /// Without `repeat`, the new entry repeats if the old one did.
+    pub fn replace(&mut self, old: EntryName, new: EntryName, repeat: Option<bool>) -> Result<(), QueueError> {
+        let index = self.index_of(old)?;
+        let entry = self.fresh(new, repeat.unwrap_or(self.entries[index].repeat));
+        self.changed_from(index)[index] = entry;
+        Ok(())
+    }
+
+    pub fn move_to(&mut self, name: EntryName, place: Place) -> Result<(), QueueError> {
+        let from = self.index_of(name)?;
+        let to = match place {
+            // Behind whichever entry is the head once this one has left.
+            Place::Next => 1.min(self.entries.len() - 1),
+            place => self.index_of_place(place).map(|gap| gap - usize::from(gap > from))?,
+        };
+        let entries = self.changed_from(from.min(to));
+        let entry = entries.remove(from);
+        entries.insert(to, entry);
+        Ok(())
+    }
+
+    pub fn reorder(&mut self, names: &[EntryName]) -> Result<(), QueueError> {
+        let present: HashMap<EntryName, Entry> = self.entries.iter().map(|entry| (entry.name, *entry)).collect();
+        let (mut listed, mut repeated) = (HashSet::new(), HashSet::new());
+        let (mut reordered, mut extra, mut duplicate) = (Vec::new(), Vec::new(), Vec::new());
+        for &name in names {
+            match (listed.insert(name), present.get(&name)) {
+                (true, Some(entry)) => reordered.push(*entry),
+                (true, None) => extra.push(name),
+                (false, _) => duplicate.extend(repeated.insert(name).then_some(name)),
+            }
+        }
+        let missing: Vec<_> = self.entries.iter().map(|entry| entry.name).filter(|n| !listed.contains(n)).collect();
+        if !(missing.is_empty() && extra.is_empty() && duplicate.is_empty()) {
+            return Err(QueueError::ReorderMismatch { missing, extra, duplicate });
+        }
+        *self.changed_from(0) = reordered;
+        Ok(())
+    }
+
+    /// The entries that would make the queue equal `wanted`. Each item keeps the first unclaimed entry of its order;
+    /// only the others use the name that they bring.
+    pub fn claim(&self, wanted: &[(EntryName, bool)]) -> Vec<Entry> {
+        let mut unclaimed: HashMap<OrderId, VecDeque<Entry>> = HashMap::new();
+        for entry in &self.entries {
+            unclaimed.entry(entry.name.order_id).or_default().push_back(*entry);
+        }
+        let claim = |&(name, repeat): &(EntryName, bool)| {
+            let kept = unclaimed.get_mut(&name.order_id).and_then(VecDeque::pop_front);
+            kept.map_or(self.fresh(name, repeat), |entry| Entry { repeat, ..entry })
+        };
+        wanted.iter().map(claim).collect()
+    }
+
+    pub fn set(&mut self, entries: Vec<Entry>) {
+        *self.changed_from(0) = entries;
+    }
+
+    /// Ends an entry. One that repeats and did not fail starts again at the end, under the same name.
+    pub fn finish(&mut self, name: EntryName, failed: bool) -> Result<(), QueueError> {
+        let entry = self.delete(name)?;
+        if entry.repeat && !failed {
+            self.restarted |= self.entries.is_empty();
+            self.entries.push(Entry { worked: 0, ..entry });
+        }
+        Ok(())
+    }
+
+    pub fn set_progress(&mut self, name: EntryName, worked: u64) -> Result<(), QueueError> {
+        let index = self.index_of(name)?;
+        self.restarted |= index == 0;
+        self.changed_from(index)[index].worked = worked;
+        Ok(())
+    }
+
+    /// The queue that follows `base`, and how many of its first entries are as they were there.
+    pub fn into_queue(self, base: &Queue, next: Tick) -> (Queue, usize) {
+        let Self { mut entries, same_prefix, restarted, .. } = self;
+        let mut working_since = if entries.is_empty() { 0 } else { next };
+        // A head that is still the head keeps its form, so that clients need not hear of it.
+        if let (Some(head), Some(old)) = (entries.first_mut(), base.entries.first())
+            && head.name == old.name
+            && !restarted
+        {
+            (head.worked, working_since) = (old.worked, base.working_since);
+        }
+        let listed = |entry: &Entry| (entry.name, entry.repeat);
+        let same_list = entries.len() == base.entries.len()
+            && entries.iter().zip(&base.entries).skip(same_prefix).all(|(new, old)| listed(new) == listed(old));
+        if entries.capacity() > entries.len() + 2 {
+            entries.shrink_to_fit();
+        }
+        let revision = base.revision + u64::from(!same_list);
+        (Queue { revision, entries, working_since, wake: base.wake }, same_prefix)
+    }
+
+    fn fresh(&self, name: EntryName, repeat: bool) -> Entry {
+        Entry { name, repeat, worked: 0, final_tick: None, added: self.edition }
+    }
+
+    fn changed_from(&mut self, index: usize) -> &mut Vec<Entry> {
+        self.same_prefix = self.same_prefix.min(index);
+        &mut self.entries
+    }
+
+    fn index_of(&self, name: EntryName) -> Result<usize, QueueError> {
+        self.entries.iter().position(|entry| entry.name == name).ok_or(QueueError::UnknownEntry)
+    }
+
+    fn index_of_place(&self, place: Place) -> Result<usize, QueueError> {
+        match place {
+            Place::Front => Ok(0),
+            Place::Next => Ok(self.entries.len().min(1)),
+            Place::End => Ok(self.entries.len()),
+            Place::Before(anchor) => self.index_of(anchor).or(Err(QueueError::AnchorGone)),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The host's changes to the world.
+
+use serde::{Deserialize, Serialize};
+
+use super::txn::{Txn, WriteError};
+use super::{Ending, Event, Object, Phase};
+use crate::json::Doc;
+use crate::orders::{EntryName, ObjectId, Player, PlayerSet, Tick};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    /// A nil ID is drawn from the seed.
+    Create(Object),
+    Update { object: ObjectId, patch: ObjectPatch },
+    Remove { object: ObjectId },
+    Finish { object: ObjectId, entry: EntryName, failed: bool, text: Option<String> },
+    ClearQueues { objects: Option<Vec<ObjectId>> },
+    Phase(Phase),
+    Event(Event),
+    Eliminate { player: Player },
+    End(Ending),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ObjectPatch {
+    pub kind: Option<String>,
+    pub name: Option<String>,
+    /// The new owner as a set of one, or empty for none; nested options would not survive a replay file.
+    pub owner: Option<PlayerSet>,
+    pub clear_state: bool,
+    pub state: Option<Doc>,
+    pub clear_private: bool,
+    pub private: Option<Doc>,
+    pub hidden: Option<bool>,
+    pub seen_by: Option<PlayerSet>,
+}
+
+impl ObjectPatch {
+    fn apply(&self, object: &mut Object) {
+        let patched = |doc: &Doc, clear: bool, patch: &Option<Doc>| match patch {
+            _ if clear => Doc::default(),
+            Some(patch) => doc.merged(patch),
+            None => doc.clone(),
+        };
+        object.state = patched(&object.state, self.clear_state, &self.state);
+        object.private = patched(&object.private, self.clear_private, &self.private);
+        object.kind = self.kind.clone().unwrap_or(std::mem::take(&mut object.kind));
+        object.name = self.name.clone().unwrap_or(std::mem::take(&mut object.name));
+        object.owner = self.owner.map_or(object.owner, |owner| owner.iter().next());
+        object.hidden = self.hidden.unwrap_or(object.hidden);
+        object.seen_by = self.seen_by.unwrap_or(object.seen_by);
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum ChangeFault {
+    #[error("there is no object {0}")]
+    UnknownObject(ObjectId),
+    #[error("that entry is not in the object's queue")]
+    UnknownEntry,
+    #[error("{0}")]
+    OverLimit(String),
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl From<WriteError> for ChangeFault {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::UnknownObject(id) => Self::UnknownObject(id),
+            WriteError::TooManyObjects(_) | WriteError::TooLarge(_) => Self::OverLimit(error.to_string()),
+            WriteError::IdTaken(_) | WriteError::UnknownPlayer(_) => Self::Invalid(error.to_string()),
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`changes[{index}]`: {fault}")]
+pub(crate) struct ChangeError {
+    pub index: usize,
+    pub fault: ChangeFault,
+}
+
+impl Txn<'_> {
+    /// On an error the world is left part-way, for the caller to roll back.
+    pub fn change(&mut self, changes: &[Change]) -> Result<(), ChangeError> {
+        for (index, change) in changes.iter().enumerate() {
+            self.change_one(change).map_err(|fault| ChangeError { index, fault })?;
+        }
+        self.settle();
+        Ok(())
+    }
+
+    fn change_one(&mut self, change: &Change) -> Result<(), ChangeFault> {
+        match change {
+            Change::Create(object) => {
+                let id = self.create(object.clone())?;
+                self.outcome.created.push(id);
+            }
+            Change::Update { object, patch } => self.update(*object, |object| patch.apply(object))?,
+            Change::Remove { object } => self.remove(*object)?,
+            Change::Finish { object, entry, failed, text } => {
+                self.must_exist(*object)?;
+                self.finish(*object, *entry, *failed, text.clone()).or(Err(ChangeFault::UnknownEntry))?;
+            }
+            Change::ClearQueues { objects } => {
+                for id in objects.clone().unwrap_or_else(|| self.world.due(Tick::MAX)) {
+                    self.must_exist(id)?;
+                    self.clear_queue(id);
+                }
+            }
+            Change::Phase(phase) => self.meta().phase = Some(phase.clone()),
+            Change::Event(event) => self.outcome.events.push(event.clone()),
+            Change::Eliminate { player } => self.retire(*player, "eliminated"),
+            Change::End(ending) => self.end(ending.clone()),
+        }
+        Ok(())
+    }
+
+    fn must_exist(&self, id: ObjectId) -> Result<(), ChangeFault> {
+        self.world.slot(id).map(|_| ()).ok_or(ChangeFault::UnknownObject(id))
+    }
+}

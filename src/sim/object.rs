@@ -1,0 +1,118 @@
+use std::hash::Hash;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use siphasher::sip128::{Hasher128, SipHasher13};
+
+use crate::json::Doc;
+use crate::orders::{ObjectId, Player, PlayerSet, Value};
+
+/// A thing in the world, with one queue.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Object {
+    pub(crate) id: ObjectId,
+    /// Decides which order types it takes.
+    pub kind: String,
+    /// What players call it.
+    pub name: String,
+    /// A change of owner clears the queue, the sharing and the controls.
+    pub owner: Option<Player>,
+    /// Shown to everyone who sees the object.
+    pub state: Doc,
+    /// Shown to its controllers alone.
+    pub private: Doc,
+    /// Whether only its controllers and `seen_by` see it.
+    pub hidden: bool,
+    /// Who else sees it while it is hidden.
+    pub seen_by: PlayerSet,
+    pub(crate) shared_with: PlayerSet,
+    /// Sorted by name.
+    pub(crate) controls: Vec<(String, Value)>,
+}
+
+impl Object {
+    /// An object that nobody owns and everyone sees, for [`Turn::create`](super::Turn::create).
+    pub fn new(kind: impl Into<String>, name: impl Into<String>) -> Self {
+        Self { kind: kind.into(), name: name.into(), ..Self::default() }
+    }
+
+    /// The same object with this owner.
+    #[must_use]
+    pub fn owned_by(self, owner: impl Into<Option<Player>>) -> Self {
+        Self { owner: owner.into(), ..self }
+    }
+
+    /// The same object with this public state.
+    #[must_use]
+    pub fn with_state(self, state: Doc) -> Self {
+        Self { state, ..self }
+    }
+
+    /// Its UUID; nil until it has been created.
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// The owner, and the players that it is shared with.
+    pub fn controllers(&self) -> PlayerSet {
+        PlayerSet::from(self.owner) | self.shared_with
+    }
+
+    /// The value at which a control is held: the last that was set, or else its default.
+    pub fn control(&self, name: &str) -> Option<&Value> {
+        self.controls.iter().find(|(control, _)| control == name).map(|(_, value)| value)
+    }
+
+    /// Whether this player sees it.
+    pub fn is_seen_by(&self, player: Player) -> bool {
+        self.viewers().contains(player)
+    }
+
+    pub(crate) fn viewers(&self) -> PlayerSet {
+        if self.hidden { self.controllers() | self.seen_by } else { PlayerSet::first(PlayerSet::CAPACITY) }
+    }
+
+    pub(crate) fn set_control(&mut self, name: &str, value: Value) {
+        match self.controls.binary_search_by(|(control, _)| control.as_str().cmp(name)) {
+            Ok(index) => self.controls[index].1 = value,
+            Err(index) => self.controls.insert(index, (name.to_owned(), value)),
+        }
+    }
+
+    /// The object as far as all of `players` know it. Who else sees it is never theirs to know.
+    pub(crate) fn known_to(self: &Arc<Self>, players: PlayerSet) -> Option<Arc<Self>> {
+        if !self.viewers().includes(players) {
+            return None;
+        }
+        let has_secrets = !(self.private.is_empty() && self.controls.is_empty());
+        let keeps_secrets = has_secrets && !self.controllers().includes(players);
+        if !keeps_secrets && !self.hidden && self.seen_by.is_empty() {
+            return Some(self.clone());
+        }
+        let mut known = Self { hidden: false, seen_by: PlayerSet::NONE, ..Self::clone(self) };
+        if keeps_secrets {
+            (known.private, known.controls) = Default::default();
+        }
+        Some(Arc::new(known))
+    }
+}
+
+/// The keys under which rules file one object, to find it again without a scan. See
+/// [`Ruleset::index`](super::Ruleset::index).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Index(pub(crate) Vec<u128>);
+
+impl Index {
+    /// Files the object under `key`. Use one type for all keys, such as an enum: `1u32` and `1u64` are different keys.
+    pub fn under(&mut self, key: impl Hash) {
+        self.0.push(Self::digest(key));
+    }
+
+    // Players choose some keys (positions), so two must not be made to collide.
+    pub(crate) fn digest(key: impl Hash) -> u128 {
+        let mut hasher = SipHasher13::new();
+        key.hash(&mut hasher);
+        hasher.finish128().as_u128()
+    }
+}

@@ -1,0 +1,167 @@
+//! The rulesets that a server knows, and the rules of one game.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json};
+
+use super::{About, Index, Object, OptionError, RuleError, Ruleset};
+use crate::json::Doc;
+use crate::orders::{Order, OrderType, Param, ParamError, Value};
+
+type Make = fn(&Json, usize) -> Result<Box<dyn Ruleset>, OptionError>;
+
+/// A set of rulesets, by name and version.
+#[derive(Clone, Default)]
+pub struct Rulesets(BTreeMap<String, BTreeMap<u32, (Arc<About>, Make)>>);
+
+impl Rulesets {
+    /// Adds a ruleset, in place of any with the same name and version.
+    #[must_use]
+    pub fn with<R: Ruleset>(mut self) -> Self {
+        let about = R::about();
+        let make: Make = |options, players| Ok(Box::new(R::new(options, players)?));
+        self.0.entry(about.name.clone()).or_default().insert(about.version, (Arc::new(about), make));
+        self
+    }
+
+    /// The newest version of each, by name.
+    pub fn abouts(&self) -> impl Iterator<Item = &About> {
+        self.0.values().filter_map(|versions| versions.values().next_back()).map(|(about, _)| &**about)
+    }
+
+    /// Makes the rules of a game; without `version`, the newest.
+    pub(crate) fn rules(
+        &self,
+        name: &str,
+        version: Option<u32>,
+        options: Map<String, Json>,
+        players: usize,
+    ) -> Result<Rules, OptionError> {
+        let found = self.0.get(name).and_then(|versions| match version {
+            Some(version) => versions.get(&version),
+            None => versions.values().next_back(),
+        });
+        let (about, make) = found.ok_or_else(|| {
+            let known: Vec<_> = self.abouts().map(|about| format!("{} (version {})", about.name, about.version)).collect();
+            let version = version.map(|version| format!(" in version {version}")).unwrap_or_default();
+            OptionError::whole(format!("`ruleset`: there is no `{name}`{version}; there are: {}", known.join(", ")))
+        })?;
+        let options = complete(about, options)?;
+        let failed = |error: RuleError| OptionError::whole(format!("the ruleset failed: {error}"));
+        guarded(|| Rules::new(about.clone(), make(&options, players)?, &options, players)).map_err(failed)?
+    }
+}
+
+impl fmt::Debug for Rulesets {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+fn complete(about: &About, mut options: Map<String, Json>) -> Result<Json, OptionError> {
+    if let Some(unknown) = options.keys().find(|key| about.options.iter().all(|option| option.name != **key)) {
+        let known: Vec<_> = about.options.iter().map(|option| option.name.as_str()).collect();
+        let problem = format!("is not an option of `{}`, which takes: {}", about.name, known.join(", "));
+        return Err(OptionError::new(unknown, problem));
+    }
+    options.retain(|_, value| !value.is_null());
+    for option in &about.options {
+        if let Some(default) = &option.default {
+            options.entry(&option.name).or_insert_with(|| default.clone());
+        }
+    }
+    Ok(Json::Object(options))
+}
+
+/// Runs an author's code, turning a panic into an error.
+pub(crate) fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, RuleError> {
+    catch_unwind(AssertUnwindSafe(code)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        RuleError::new(format!("the rules panicked: {}", text.unwrap_or("no message")))
+    })
+}
+
+/// One game's ruleset, with what it declared.
+pub(crate) struct Rules {
+    pub about: Arc<About>,
+    pub ruleset: Box<dyn Ruleset>,
+    pub order_types: Vec<OrderType>,
+    pub controls: Vec<Param>,
+    /// The options that outlast setup, which players may read.
+    pub options: Doc,
+    pub default_controls: Vec<(String, Value)>,
+    pub players: usize,
+}
+
+impl Rules {
+    fn new(about: Arc<About>, ruleset: Box<dyn Ruleset>, options: &Json, players: usize) -> Result<Self, OptionError> {
+        let (order_types, controls) = (ruleset.order_types(), ruleset.controls());
+        let lasting = about.options.iter().filter(|option| !option.setup_only);
+        let options = lasting.filter_map(|option| Some((option.name.clone(), options.get(&option.name)?.clone())));
+        let options = Doc::from_members(options);
+        let defaults = controls.iter().filter_map(|control| {
+            Some((control.name.clone(), control.check(control.default.as_ref()?, players).ok()?))
+        });
+        let default_controls = defaults.collect::<BTreeMap<_, _>>().into_iter().collect();
+        Ok(Self { about, ruleset, order_types, controls, options, default_controls, players })
+    }
+
+    /// Finds mistakes in what the ruleset declared. Only new games are checked: a stored one must always open.
+    pub fn validate(&self) -> Result<(), OptionError> {
+        check_names("order_types", self.order_types.iter().map(OrderType::name))?;
+        for (index, order_type) in self.order_types.iter().enumerate() {
+            self.check_params(&format!("order_types[{index}].params"), &order_type.params)?;
+        }
+        self.check_params("controls", &self.controls)
+    }
+
+    fn check_params(&self, path: &str, params: &[Param]) -> Result<(), OptionError> {
+        check_names(path, params.iter().map(|param| param.name.as_str()))?;
+        params.iter().enumerate().try_for_each(|(index, param)| {
+            let named = |error: ParamError| OptionError::new(format!("{path}[{index}].{}", error.parameter), error.problem);
+            param.validate(self.players).map_err(named)
+        })
+    }
+
+    pub fn order_type(&self, name: &str) -> Option<&OrderType> {
+        self.order_types.iter().find(|order_type| order_type.name == name)
+    }
+
+    /// Checks an order's shape. The world has no say in it, so an OrderID is good for the whole game.
+    pub fn order(&self, name: &str, params: &BTreeMap<String, Json>) -> Result<Order, ParamError> {
+        let order_type = self.order_type(name).ok_or_else(|| {
+            let known: Vec<_> = self.order_types.iter().map(OrderType::name).collect();
+            ParamError::new("type", format!("is `{name}`, but must be one of: {}", known.join(", ")))
+        })?;
+        let mut order = order_type.order(params, self.players)?;
+        order.resources = guarded(|| self.ruleset.resources(&order)).unwrap_or_default();
+        Ok(order)
+    }
+
+    pub fn control(&self, name: &str, value: &Json) -> Result<Value, ParamError> {
+        let control = self.controls.iter().find(|control| control.name == name);
+        control.ok_or_else(|| ParamError::new(name, "is not a control of this game"))?.check(value, self.players)
+    }
+
+    pub fn index(&self, object: &Object) -> Result<Index, RuleError> {
+        let mut index = Index::default();
+        guarded(|| self.ruleset.index(object, &mut index))?;
+        Ok(index)
+    }
+}
+
+fn check_names<'a>(path: &str, names: impl Iterator<Item = &'a str>) -> Result<(), OptionError> {
+    let mut seen = std::collections::BTreeSet::new();
+    for (index, name) in names.enumerate() {
+        let problem = match name {
+            "" => "is empty".to_owned(),
+            name if !seen.insert(name) => format!("repeats `{name}`"),
+            _ => continue,
+        };
+        return Err(OptionError::new(format!("{path}[{index}].name"), problem));
+    }
+    Ok(())
+}

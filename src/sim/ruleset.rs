@@ -1,0 +1,204 @@
+use std::fmt;
+
+use serde_json::Value;
+
+use super::{About, Ending, Index, Object, OptionError, Plan, Queued, Sight, Turn};
+use crate::orders::{ObjectId, Order, OrderType, Param, Player, Resource};
+
+/// The rules of a game.
+///
+/// A ruleset holds only what its options say; all that changes lives in the world. It must be deterministic: use
+/// integers, ordered collections and [`Turn::dice`], and never the time. An error or a panic in [`run`](Self::run)
+/// rolls the tick back and faults that game alone.
+///
+/// ```
+/// use ordertick::orders::OrderType;
+/// use ordertick::sim::{About, Ending, Object, OptionError, Performed, Queued, RuleError, Ruleset, Turn};
+///
+/// struct Race;
+///
+/// impl Ruleset for Race {
+///     fn about() -> About {
+///         About::new("race", 1, "The first to cross the line wins.")
+///     }
+///
+///     fn new(_options: &serde_json::Value, _players: usize) -> Result<Self, OptionError> {
+///         Ok(Race)
+///     }
+///
+///     fn order_types(&self) -> Vec<OrderType> {
+///         vec![OrderType::new("sprint", "Cross the line.")]
+///     }
+///
+///     fn setup(&self, turn: &mut Turn) -> Result<(), RuleError> {
+///         for player in turn.active().iter() {
+///             turn.create(Object::new("runner", "Runner").owned_by(player))?;
+///         }
+///         Ok(())
+///     }
+///
+///     fn perform(&self, turn: &mut Turn, head: &Queued) -> Result<Performed, RuleError> {
+///         let runner = turn.get(head.object)?;
+///         turn.end(Ending::new(runner.owner.into(), "crossed the line"));
+///         Ok(Performed::Completed)
+///     }
+/// }
+/// ```
+#[expect(unused_variables, reason = "the defaults name what an implementation is given")]
+pub trait Ruleset: Send + Sync + 'static {
+    /// Its name, version, options and bots.
+    fn about() -> About
+    where
+        Self: Sized;
+
+    /// The rules for one game. `options` is a JSON object with defaults filled in; read it with
+    /// [`json::from_value`](crate::json::from_value). This is called again whenever the game is loaded.
+    ///
+    /// # Errors
+    /// If the game can't be played with these options or this many players.
+    fn new(options: &Value, players: usize) -> Result<Self, OptionError>
+    where
+        Self: Sized;
+
+    /// The orders that players can give. Asked once.
+    fn order_types(&self) -> Vec<OrderType>;
+
+    /// The held inputs (a stance, a throttle) that players can set on their objects. Asked once.
+    fn controls(&self) -> Vec<Param> {
+        Vec::new()
+    }
+
+    /// Makes the first objects.
+    ///
+    /// # Errors
+    /// An error refuses the game.
+    fn setup(&self, turn: &mut Turn) -> Result<(), RuleError>;
+
+    /// Runs one tick, after its inputs. By default the head of each queue does a tick's work.
+    ///
+    /// # Errors
+    /// An error rolls the tick back and faults the game.
+    fn run(&self, turn: &mut Turn) -> Result<(), RuleError> {
+        turn.run_heads()
+    }
+
+    /// How many ticks an order takes (at least 1), or `None` if time alone does not end it.
+    fn duration(&self, object: &Object, order: &Order) -> Option<u64> {
+        Some(1)
+    }
+
+    /// Carries out a head that has worked for its duration. Called by [`Turn::run_heads`].
+    ///
+    /// # Errors
+    /// As [`run`](Self::run). An order that can't be carried out is [`Performed::Failed`], not an error.
+    fn perform(&self, turn: &mut Turn, head: &Queued) -> Result<Performed, RuleError> {
+        Ok(Performed::Completed)
+    }
+
+    /// Says when each entry of a queue should complete. Asked when the queue, its object or an object that it names
+    /// changes, and after each tick in which its head was due.
+    fn estimate(&self, plan: &mut Plan) {
+        plan.by_duration();
+    }
+
+    /// Whether `object` takes orders of this type now, given that its kind and the phase allow them.
+    fn takes(&self, sight: &Sight, object: &Object, order_type: &str) -> bool {
+        true
+    }
+
+    /// Whether this very order may be queued on an object that takes its type. The world may change before it runs.
+    ///
+    /// # Errors
+    /// The reason, which the player is shown.
+    fn allows(&self, sight: &Sight, object: &Object, order: &Order) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// What an order uses, to be reported with its entries.
+    fn resources(&self, order: &Order) -> Vec<Resource> {
+        Vec::new()
+    }
+
+    /// Files an object under keys (its place, its owner) for [`Turn::indexed`], so that a tick need not visit idle
+    /// objects. Asked whenever the object changes.
+    fn index(&self, object: &Object, index: &mut Index) {}
+
+    /// Whether the game is over, now that a player has resigned. `sight` sees everything.
+    fn after_resignation(&self, sight: &Sight) -> Option<Ending> {
+        None
+    }
+
+    /// The turn of one of the bots named in [`about`](Self::about), from the sight of its seat.
+    fn play(&self, bot: &str, player: Player, sight: &Sight) -> Vec<Intent> {
+        Vec::new()
+    }
+
+    /// Whether the host may create, update and remove objects, finish entries and set the phase.
+    fn host_edits_world(&self) -> bool {
+        false
+    }
+
+    /// Whether each turn waits, as `resolving`, for the host's own engine.
+    fn refereed(&self) -> bool {
+        false
+    }
+}
+
+/// What came of [`Ruleset::perform`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Performed {
+    /// It is done.
+    Completed,
+    /// It is dropped, and its controllers are told this reason.
+    Failed(String),
+    /// It stays the head, and is performed again next tick.
+    NotYet,
+}
+
+/// What a bot wants one queue to be. Entries that already match keep their progress.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// Whose queue.
+    pub object: ObjectId,
+    /// Each order's type, and its parameters as a JSON object.
+    pub orders: Vec<(String, Value)>,
+}
+
+impl Intent {
+    /// An empty queue for this object.
+    pub fn new(object: ObjectId) -> Self {
+        Self { object, orders: Vec::new() }
+    }
+
+    /// Adds an order at the end.
+    #[must_use]
+    pub fn then(mut self, order_type: impl Into<String>, params: Value) -> Self {
+        self.orders.push((order_type.into(), params));
+        self
+    }
+}
+
+/// A failure of the rules themselves. Any error converts to it with `?`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleError(String);
+
+impl RuleError {
+    /// An error with this message, which the host is shown.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl<E: std::error::Error> From<E> for RuleError {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl fmt::Display for RuleError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}

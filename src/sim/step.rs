@@ -1,0 +1,121 @@
+//! The three ways in which a world changes: its genesis, an input between ticks, and a tick.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::txn::Txn;
+use super::{Batch, Bounds, Change, ChangeError, Ending, Meta, Outcome, RuleError, Rules, Sight, Turn, World, guarded};
+use crate::orders::{ObjectId, Player, PlayerSet};
+
+/// Why a tick is being run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// For real, on the server.
+    Authority,
+    /// On a copy of one view, with throw-away dice.
+    Prediction,
+    /// Again, from a replay. Rules must do just what they did as the authority.
+    Replay,
+}
+
+/// Something that takes effect at once, between ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Edits(Batch),
+    Share { object: ObjectId, players: PlayerSet },
+    Changes(Vec<Change>),
+    Resign { player: Player },
+    /// Asks whether resignations have ended the game, once those who left have no inputs pending.
+    Conclude,
+    Bounds(Bounds),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TickInput {
+    /// They go first: the host wrote them without knowing the batches.
+    pub changes: Vec<Change>,
+    /// In canonical order: by player, named tick, `seq` and arrival.
+    pub batches: Vec<Arc<Batch>>,
+}
+
+/// Either way, the world is as it was.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StepError {
+    #[error(transparent)]
+    Change(#[from] ChangeError),
+    #[error("{0}")]
+    Fault(RuleError),
+}
+
+/// A new world, as its rules set it up.
+pub(crate) fn genesis(rules: &Rules, seed: [u8; 32], bounds: Bounds) -> Result<(World, Outcome), RuleError> {
+    let mut world = World::new(Meta::new(rules.players, seed, bounds));
+    let outcome = run_rules(Txn::new(&mut world, rules), Reason::Authority, |turn| rules.ruleset.setup(turn))?;
+    Ok((world, outcome))
+}
+
+pub(crate) fn apply(world: &mut World, rules: &Rules, input: &Input) -> Result<Outcome, ChangeError> {
+    let mut txn = Txn::new(world, rules);
+    match input {
+        Input::Edits(batch) => txn.edit(std::iter::once(batch)),
+        Input::Share { object, players } => {
+            let shared = txn.update(*object, |object| object.shared_with = *players - object.owner.into());
+            shared.map_err(|error| ChangeError { index: 0, fault: error.into() })?;
+        }
+        Input::Changes(changes) => {
+            let untouched = txn.world.clone();
+            if let Err(error) = txn.change(changes) {
+                *world = untouched;
+                return Err(error);
+            }
+        }
+        Input::Resign { player } => txn.retire(*player, "resigned"),
+        Input::Conclude => {
+            let sight = Sight::new(txn.world, PlayerSet::NONE, txn.next);
+            let deserted = sight.active().is_empty().then(|| Ending::new(PlayerSet::NONE, "every player has left"));
+            if let Some(ending) = guarded(|| rules.ruleset.after_resignation(&sight)).ok().flatten().or(deserted) {
+                txn.end(ending);
+            }
+        }
+        Input::Bounds(bounds) => txn.meta().bounds = *bounds,
+    }
+    Ok(txn.commit())
+}
+
+/// Runs the open tick. The server, prediction and replay all call this, and differ only in `reason`.
+pub(crate) fn step(world: &mut World, rules: &Rules, input: &TickInput, reason: Reason) -> Result<Outcome, StepError> {
+    let untouched = world.clone();
+    let outcome = run_tick(Txn::new(world, rules), input, reason);
+    match outcome {
+        Ok(_) => world.tick += 1,
+        Err(_) => *world = untouched,
+    }
+    outcome
+}
+
+fn run_tick(mut txn: Txn, input: &TickInput, reason: Reason) -> Result<Outcome, StepError> {
+    txn.change(&input.changes)?;
+    txn.edit(input.batches.iter().map(|batch| &**batch));
+    if txn.world.meta.ending.is_some() {
+        return Ok(txn.commit());
+    }
+    let rules = txn.rules;
+    txn.mark_stale(txn.world.due(txn.next));
+    txn.next += 1;
+    run_rules(txn, reason, |turn| rules.ruleset.run(turn)).map_err(StepError::Fault)
+}
+
+fn run_rules(
+    txn: Txn,
+    reason: Reason,
+    code: impl FnOnce(&mut Turn) -> Result<(), RuleError>,
+) -> Result<Outcome, RuleError> {
+    let mut turn = Turn::new(txn, reason);
+    turn.txn.fault = None;
+    guarded(|| code(&mut turn))??;
+    turn.txn.fault.take().map_or(Ok(()), Err)?;
+    Ok(turn.txn.commit())
+}

@@ -1,0 +1,228 @@
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::txn::{Txn, WriteError};
+use super::{Dice, Ending, Event, Index, Object, Performed, Phase, Queued, Reason, RuleError, Sight};
+use crate::json::Doc;
+use crate::orders::{ObjectId, Order, Player, PlayerSet, Tick};
+
+/// The world, while rules set it up or run a tick. It sees everything, and what is written is read back at once.
+///
+/// Every list comes in the order of object IDs, which is random: settle ties with [`dice`](Self::dice) all the same,
+/// since that order does not change between ticks.
+pub struct Turn<'a> {
+    pub(super) txn: Txn<'a>,
+    reason: Reason,
+    dice_taken: BTreeMap<Vec<u8>, u64>,
+}
+
+impl<'a> Turn<'a> {
+    pub(super) fn new(txn: Txn<'a>, reason: Reason) -> Self {
+        Self { txn, reason, dice_taken: BTreeMap::new() }
+    }
+
+    /// The tick being run; 0 during setup.
+    pub fn tick(&self) -> Tick {
+        self.txn.next - 1
+    }
+
+    /// Why it is being run. A prediction holds only one player's view, so it can't tell that others are out.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// How many seats the game has.
+    pub fn players(&self) -> usize {
+        self.txn.world.meta.players
+    }
+
+    /// The players who have neither resigned nor been eliminated.
+    pub fn active(&self) -> PlayerSet {
+        self.txn.world.meta.active
+    }
+
+    /// What all of `players` know; everything, for [`PlayerSet::NONE`].
+    pub fn sight(&self, players: PlayerSet) -> Sight<'_> {
+        Sight::new(self.txn.world, players, self.txn.next)
+    }
+
+    /// An object, unless it is gone.
+    pub fn object(&self, id: ObjectId) -> Option<Arc<Object>> {
+        self.txn.world.slot(id).map(|slot| slot.object.clone())
+    }
+
+    /// An object that must exist.
+    ///
+    /// # Errors
+    /// If it doesn't.
+    pub fn get(&self, id: ObjectId) -> Result<Arc<Object>, RuleError> {
+        Ok(self.object(id).ok_or(WriteError::UnknownObject(id))?)
+    }
+
+    /// Every object. In a large world prefer [`due`](Self::due) and [`indexed`](Self::indexed).
+    pub fn objects(&self) -> impl Iterator<Item = Arc<Object>> {
+        self.txn.world.slots.values().map(|slot| slot.object.clone())
+    }
+
+    /// The objects that [`Ruleset::index`](super::Ruleset::index) filed under `key`.
+    pub fn indexed(&self, key: impl Hash) -> impl Iterator<Item = Arc<Object>> {
+        self.txn.world.filed_under(Index::digest(key)).map(|slot| slot.object.clone())
+    }
+
+    /// Adds an object, and gives its ID.
+    ///
+    /// # Errors
+    /// If its owner is no player, or it or the world would be over a limit. See [`room`](Self::room).
+    pub fn create(&mut self, object: Object) -> Result<ObjectId, RuleError> {
+        Ok(self.txn.create(Object { id: ObjectId::nil(), ..object })?)
+    }
+
+    /// How many more objects the world can hold.
+    pub fn room(&self) -> usize {
+        self.txn.world.meta.bounds.objects.saturating_sub(self.txn.world.slots.len())
+    }
+
+    /// Changes an object. Writing what it already holds costs clients nothing.
+    ///
+    /// # Errors
+    /// If it is gone, its owner would be no player, or its data too large.
+    pub fn update(&mut self, id: ObjectId, change: impl FnOnce(&mut Object)) -> Result<(), RuleError> {
+        Ok(self.txn.update(id, change)?)
+    }
+
+    /// Removes an object and its queue.
+    ///
+    /// # Errors
+    /// If it is gone already.
+    pub fn remove(&mut self, id: ObjectId) -> Result<(), RuleError> {
+        Ok(self.txn.remove(id)?)
+    }
+
+    /// The heads that want attention in this tick: those in their final tick or past it, those that asked for every
+    /// tick, and those that name an object which is gone or unseen. Check `progress`: a head may also come early.
+    pub fn due(&self) -> Vec<Queued> {
+        self.txn.world.due(self.tick()).into_iter().filter_map(|id| self.head(id)).collect()
+    }
+
+    /// Every object whose queue is not empty.
+    pub fn busy(&self) -> Vec<ObjectId> {
+        self.txn.world.due(Tick::MAX)
+    }
+
+    /// The first entry of a queue.
+    pub fn head(&self, id: ObjectId) -> Option<Queued> {
+        self.entries(id).next()
+    }
+
+    /// A whole queue, whoever controls it.
+    pub fn queue(&self, id: ObjectId) -> Vec<Queued> {
+        self.entries(id).collect()
+    }
+
+    /// Whether the entry is still in its queue.
+    pub fn is_queued(&self, entry: &Queued) -> bool {
+        self.txn.world.slot(entry.object).is_some_and(|slot| slot.queue.position(entry.name).is_some())
+    }
+
+    /// Whether an object that `order` names is gone, or seen by none of the controllers of `object`.
+    pub fn has_lost_target(&self, object: &Object, order: &Order) -> bool {
+        let seen = |target: Arc<Object>| !(target.viewers() & object.controllers()).is_empty();
+        order.named_objects().any(|(_, id)| !self.object(id).is_some_and(seen))
+    }
+
+    /// Ends an entry as done, wherever it stands, and tells its controllers. Nothing happens if it is already gone.
+    pub fn complete(&mut self, entry: &Queued) {
+        let _ = self.txn.finish(entry.object, entry.name, false, None);
+    }
+
+    /// Drops an entry, and tells its controllers why. Nothing happens if it is already gone.
+    pub fn fail(&mut self, entry: &Queued, reason: impl Into<String>) {
+        let _ = self.txn.finish(entry.object, entry.name, true, Some(reason.into()));
+    }
+
+    /// Sets an entry's progress as of the end of this tick; one less than it has stalls it.
+    pub fn set_progress(&mut self, entry: &Queued, progress: u64) {
+        let _ = self.txn.redraft(entry.object, |draft| draft.set_progress(entry.name, progress));
+    }
+
+    /// Empties a queue, without events.
+    pub fn clear_queue(&mut self, id: ObjectId) {
+        self.txn.clear_queue(id);
+    }
+
+    /// Asks for a queue's estimates again, when they depend on something that neither is its object nor is named in it.
+    pub fn estimate_again(&mut self, id: ObjectId) {
+        self.txn.mark_stale([id]);
+    }
+
+    /// The default turn. Each due head fails if it has [lost its target](Self::has_lost_target), and is
+    /// [performed](super::Ruleset::perform) if it has worked for its [duration](super::Ruleset::duration).
+    ///
+    /// # Errors
+    /// If `perform` does.
+    pub fn run_heads(&mut self) -> Result<(), RuleError> {
+        let ruleset = &self.txn.rules.ruleset;
+        for head in self.due() {
+            let Some(object) = self.object(head.object).filter(|_| self.is_queued(&head)) else { continue };
+            if self.has_lost_target(&object, &head.order) {
+                self.fail(&head, format!("{}: the target of {} is gone or unseen", object.name, head.order.name()));
+            } else if ruleset.duration(&object, &head.order).is_some_and(|duration| head.progress >= duration) {
+                match ruleset.perform(self, &head)? {
+                    Performed::Completed => self.complete(&head),
+                    Performed::Failed(reason) => self.fail(&head, reason),
+                    Performed::NotYet => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fresh dice. Each topic (a battle's place, say) has its own, so that what happens out of a player's sight does
+    /// not shift the rolls within it.
+    pub fn dice(&mut self, topic: impl AsRef<[u8]>) -> Dice {
+        let tick = self.tick();
+        let taken = self.dice_taken.entry(topic.as_ref().to_vec()).or_default();
+        *taken += 1;
+        Dice::new(&self.txn.world.meta.seed, tick, topic.as_ref(), *taken)
+    }
+
+    /// The rules' own memory, which no player sees. It is empty at first, and in a player's prediction.
+    pub fn globals(&self) -> &Doc {
+        &self.txn.world.meta.globals
+    }
+
+    /// Replaces the rules' own memory. It is stored whole each time, so keep it small.
+    pub fn set_globals(&mut self, globals: Doc) {
+        self.txn.meta().globals = globals;
+    }
+
+    /// The present phase.
+    pub fn phase(&self) -> Option<&Phase> {
+        self.txn.world.meta.phase.as_ref()
+    }
+
+    /// Starts a phase. Orders that are already queued stay.
+    pub fn set_phase(&mut self, phase: Phase) {
+        self.txn.meta().phase = Some(phase);
+    }
+
+    /// Tells players something.
+    pub fn emit(&mut self, event: Event) {
+        self.txn.outcome.events.push(event);
+    }
+
+    /// Takes a player out of the game. Their objects stay as they are.
+    pub fn eliminate(&mut self, player: Player) {
+        self.txn.retire(player, "eliminated");
+    }
+
+    /// Ends the game with this tick. The first ending stands.
+    pub fn end(&mut self, ending: Ending) {
+        self.txn.end(ending);
+    }
+
+    fn entries(&self, id: ObjectId) -> impl Iterator<Item = Queued> {
+        self.txn.world.slot(id).into_iter().flat_map(|slot| self.txn.world.queued(slot, self.txn.next))
+    }
+}

@@ -1,0 +1,263 @@
+//! Writes to the world, and the one record of what they touched. That record drives estimates, the journal and deltas.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::plan::Estimates;
+use super::{BatchOutcome, Ending, Event, Meta, Object, RuleError, Rules, Slot, World, dice};
+use crate::json::Doc;
+use crate::orders::{Draft, EntryName, ObjectId, Player, PlayerSet, Queue, QueueError, Splice, Tick};
+
+/// A new owner's queue starts at a multiple of this revision, which hides how busy the last owner was.
+const REVISIONS_PER_OWNER: u64 = 1_000_000;
+
+/// One object that was written to, before and after.
+#[derive(Debug)]
+pub(crate) struct Changed {
+    pub id: ObjectId,
+    pub before: Option<Slot>,
+    pub after: Option<Slot>,
+    /// Where the entries differ.
+    pub splice: Splice,
+}
+
+/// Everything that an input or a tick did. Nothing downstream needs to search the world.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    /// In the order of their IDs.
+    pub changed: Vec<Changed>,
+    pub events: Vec<Event>,
+    /// One for each batch, in order.
+    pub batches: Vec<BatchOutcome>,
+    /// The objects that the host's changes made, in order.
+    pub created: Vec<ObjectId>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum WriteError {
+    #[error("there is no object {0}")]
+    UnknownObject(ObjectId),
+    #[error("there is already an object {0}")]
+    IdTaken(ObjectId),
+    #[error("{0} is not a player")]
+    UnknownPlayer(Player),
+    #[error("a game has at most {0} objects")]
+    TooManyObjects(usize),
+    #[error("an object's data is at most {0} bytes")]
+    TooLarge(usize),
+}
+
+struct Before {
+    slot: Option<Slot>,
+    same_prefix: usize,
+}
+
+pub(super) struct Txn<'a> {
+    pub world: &'a mut World,
+    pub rules: &'a Rules,
+    /// The first tick whose work has not been counted: the open one, or the one after while the rules run.
+    pub next: Tick,
+    pub outcome: Outcome,
+    /// A failure of the index hook, which faults a tick but must not block the host's repairs.
+    pub fault: Option<RuleError>,
+    before: BTreeMap<ObjectId, Before>,
+    stale: Vec<ObjectId>,
+}
+
+impl<'a> Txn<'a> {
+    pub fn new(world: &'a mut World, rules: &'a Rules) -> Self {
+        let (next, outcome) = (world.tick, Outcome::default());
+        Self { world, rules, next, outcome, fault: None, before: BTreeMap::new(), stale: Vec::new() }
+    }
+
+    pub fn meta(&mut self) -> &mut Meta {
+        Arc::make_mut(&mut self.world.meta)
+    }
+
+    /// A nil `id` is drawn from the seed.
+    pub fn create(&mut self, mut object: Object) -> Result<ObjectId, WriteError> {
+        self.check(&object)?;
+        if self.world.slots.len() >= self.world.meta.bounds.objects {
+            return Err(WriteError::TooManyObjects(self.world.meta.bounds.objects));
+        }
+        if self.world.slot(object.id).is_some() {
+            return Err(WriteError::IdTaken(object.id));
+        }
+        while object.id.is_nil() || self.world.slot(object.id).is_some() {
+            let meta = self.meta();
+            let count = meta.created.entry(object.owner).or_default();
+            *count += 1;
+            object.id = dice::object_id(&meta.seed, object.owner, *count);
+        }
+        self.reset_for_owner(&mut object);
+        let id = object.id;
+        self.put_object(object);
+        Ok(id)
+    }
+
+    pub fn update(&mut self, id: ObjectId, change: impl FnOnce(&mut Object)) -> Result<(), WriteError> {
+        let slot = self.world.slot(id).ok_or(WriteError::UnknownObject(id))?;
+        let mut object = Object::clone(&slot.object);
+        change(&mut object);
+        object.id = id;
+        if object == *slot.object {
+            return Ok(());
+        }
+        if object.state != slot.object.state || object.private != slot.object.private || object.owner != slot.object.owner
+        {
+            self.check(&object)?;
+        }
+        if object.owner != slot.object.owner {
+            self.reset_for_owner(&mut object);
+            if slot.object.owner.is_some() {
+                let revision = (slot.queue.revision / REVISIONS_PER_OWNER + 1) * REVISIONS_PER_OWNER;
+                self.put_queue(id, Queue { revision, ..Queue::default() }, 0);
+            }
+        }
+        self.put_object(object);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: ObjectId) -> Result<(), WriteError> {
+        self.world.slot(id).ok_or(WriteError::UnknownObject(id))?;
+        self.touch(id, 0);
+        self.world.remove(id);
+        self.stale.extend(self.world.naming(id));
+        Ok(())
+    }
+
+    /// Edits a queue for the rules or the host. Its estimates wait for [`settle`](Self::settle).
+    pub fn redraft(
+        &mut self,
+        id: ObjectId,
+        edit: impl FnOnce(&mut Draft) -> Result<(), QueueError>,
+    ) -> Result<(), QueueError> {
+        let base = &self.world.slot(id).ok_or(QueueError::UnknownEntry)?.queue;
+        let mut draft = Draft::new(base, self.next, self.world.edition);
+        edit(&mut draft)?;
+        let (queue, same_prefix) = draft.into_queue(base, self.next);
+        if queue != **base {
+            self.put_queue(id, queue, same_prefix);
+            self.stale.push(id);
+        }
+        Ok(())
+    }
+
+    pub fn clear_queue(&mut self, id: ObjectId) {
+        let _ = self.redraft(id, |draft| {
+            draft.set(Vec::new());
+            Ok(())
+        });
+    }
+
+    /// Ends an entry, and tells the queue's controllers.
+    pub fn finish(&mut self, id: ObjectId, name: EntryName, failed: bool, text: Option<String>) -> Result<(), QueueError> {
+        self.redraft(id, |draft| draft.finish(name, failed))?;
+        if let (Some(slot), Some(order)) = (self.world.slot(id), self.world.orders.order(name.order_id)) {
+            let (kind, verb) = if failed { ("order_failed", "failed") } else { ("order_completed", "completed") };
+            let text = text.unwrap_or_else(|| format!("{}: {} {verb}", slot.object.name, order.name()));
+            let event = Event::new(slot.object.controllers(), kind, text).about(id);
+            self.outcome.events.push(Event { entry: Some(name), ..event });
+        }
+        Ok(())
+    }
+
+    /// Takes a player out of the game; `how` is "resigned" or "eliminated".
+    pub fn retire(&mut self, player: Player, how: &str) {
+        if self.world.meta.active.contains(player) {
+            self.meta().active.remove(player);
+            let data = Doc::from_members([("player".to_owned(), player.into())]);
+            self.announce(&format!("player_{how}"), format!("Player {player} is out: {how}"), data);
+        }
+    }
+
+    /// The first ending stands.
+    pub fn end(&mut self, mut ending: Ending) {
+        if self.world.meta.ending.is_none() {
+            ending.winners = ending.winners & PlayerSet::first(self.world.meta.players);
+            let data = Doc::from_members([("winners".to_owned(), ending.winners.iter().collect())]);
+            self.announce("game_over", format!("The game is over: {}", ending.reason), data);
+            self.meta().ending = Some(ending);
+        }
+    }
+
+    /// Writes a player's draft with its estimates, which its reply shows.
+    pub fn put_draft(&mut self, id: ObjectId, draft: Draft) {
+        let Some(slot) = self.world.slot(id) else { return };
+        let (mut queue, mut same_prefix) = draft.into_queue(&slot.queue, self.next);
+        let estimates = Estimates::make(self.world, self.rules, &slot.object, &queue, same_prefix, self.next);
+        same_prefix = same_prefix.min(estimates.differ_from(&queue).unwrap_or(usize::MAX));
+        estimates.write_to(&mut queue);
+        self.put_queue(id, queue, same_prefix);
+    }
+
+    pub fn mark_stale(&mut self, ids: impl IntoIterator<Item = ObjectId>) {
+        self.stale.extend(ids);
+    }
+
+    /// Brings up to date the estimates that the writes so far may have changed.
+    pub fn settle(&mut self) {
+        let mut stale = std::mem::take(&mut self.stale);
+        stale.sort();
+        stale.dedup();
+        for id in stale {
+            let Some(slot) = self.world.slot(id) else { continue };
+            let estimates = Estimates::make(self.world, self.rules, &slot.object, &slot.queue, 0, self.next);
+            if let Some(same_prefix) = estimates.differ_from(&slot.queue) {
+                let mut queue = Queue::clone(&slot.queue);
+                estimates.write_to(&mut queue);
+                self.put_queue(id, queue, same_prefix);
+            }
+        }
+    }
+
+    pub fn commit(mut self) -> Outcome {
+        self.settle();
+        let changed = self.before.into_iter().filter_map(|(id, Before { slot: before, same_prefix })| {
+            let after = self.world.slot(id).cloned();
+            let [old, new] = [&before, &after].map(|slot| slot.as_ref().map_or(&[][..], |slot| &slot.queue.entries));
+            let splice = Splice::between(old, new, same_prefix);
+            (before.is_some() || after.is_some()).then_some(Changed { id, before, after, splice })
+        });
+        Outcome { changed: changed.collect(), ..self.outcome }
+    }
+
+    fn announce(&mut self, kind: &str, text: String, data: Doc) {
+        self.outcome.events.push(Event::new(PlayerSet::first(self.world.meta.players), kind, text).with_data(data));
+    }
+
+    fn check(&self, object: &Object) -> Result<(), WriteError> {
+        let Meta { players, bounds, .. } = *self.world.meta;
+        if let Some(owner) = object.owner.filter(|owner| *owner as usize >= players) {
+            return Err(WriteError::UnknownPlayer(owner));
+        }
+        if object.state.as_str().len() + object.private.as_str().len() > bounds.object_bytes {
+            return Err(WriteError::TooLarge(bounds.object_bytes));
+        }
+        Ok(())
+    }
+
+    fn reset_for_owner(&self, object: &mut Object) {
+        object.shared_with = PlayerSet::NONE;
+        object.controls = if object.owner.is_some() { self.rules.default_controls.clone() } else { Vec::new() };
+    }
+
+    fn put_object(&mut self, object: Object) {
+        let id = object.id;
+        let index = self.rules.index(&object).map_err(|error| self.fault = Some(error)).unwrap_or_default();
+        self.touch(id, usize::MAX);
+        self.world.put_object(Arc::new(object), &index);
+        self.stale.push(id);
+        self.stale.extend(self.world.naming(id));
+    }
+
+    fn put_queue(&mut self, id: ObjectId, queue: Queue, same_prefix: usize) {
+        self.touch(id, same_prefix);
+        self.world.put_queue(id, queue, same_prefix);
+    }
+
+    fn touch(&mut self, id: ObjectId, same_prefix: usize) {
+        let before = self.before.entry(id).or_insert_with(|| Before { slot: self.world.slot(id).cloned(), same_prefix });
+        before.same_prefix = before.same_prefix.min(same_prefix);
+    }
+}
