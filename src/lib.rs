@@ -2,6 +2,10 @@
 
 pub mod json;
 mod limits;
+pub mod orders;
+pub mod rules;
+pub mod schedule;
+pub mod sim;
 pub mod wire;
 
 pub use limits::Limits;

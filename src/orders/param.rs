@@ -123,6 +123,7 @@ impl ParamError {
 pub struct Param {
     pub(crate) name: String,
     pub(crate) kind: ParamKind,
+    pub(crate) description: Option<String>,
     pub(crate) min: Option<i64>,
     pub(crate) max: Option<i64>,
     pub(crate) max_length: Option<u64>,
@@ -132,7 +133,8 @@ pub struct Param {
 
 impl Param {
     pub(crate) fn new(name: impl Into<String>, kind: ParamKind) -> Self {
-        Self { name: name.into(), kind, min: None, max: None, max_length: None, choices: Vec::new(), default: None }
+        let (name, choices) = (name.into(), Vec::new());
+        Self { name, kind, description: None, min: None, max: None, max_length: None, choices, default: None }
     }
 
     /// A whole number within ±2^53.
@@ -179,6 +181,12 @@ impl Param {
     #[must_use]
     pub fn range(self, min: i64, max: i64) -> Self {
         Self { min: Some(min), max: Some(max), ..self }
+    }
+
+    /// Says what it is for.
+    #[must_use]
+    pub fn describe(self, description: impl Into<String>) -> Self {
+        Self { description: Some(description.into()), ..self }
     }
 
     /// Makes the parameter optional.

@@ -12,13 +12,27 @@ use crate::orders::{EntryName, ObjectId, Player, PlayerSet, Tick};
 pub(crate) enum Change {
     /// A nil ID is drawn from the seed.
     Create(Object),
-    Update { object: ObjectId, patch: ObjectPatch },
-    Remove { object: ObjectId },
-    Finish { object: ObjectId, entry: EntryName, failed: bool, text: Option<String> },
-    ClearQueues { objects: Option<Vec<ObjectId>> },
+    Update {
+        object: ObjectId,
+        patch: ObjectPatch,
+    },
+    Remove {
+        object: ObjectId,
+    },
+    Finish {
+        object: ObjectId,
+        entry: EntryName,
+        failed: bool,
+        text: Option<String>,
+    },
+    ClearQueues {
+        objects: Option<Vec<ObjectId>>,
+    },
     Phase(Phase),
     Event(Event),
-    Eliminate { player: Player },
+    Eliminate {
+        player: Player,
+    },
     End(Ending),
 }
 

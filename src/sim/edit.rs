@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::txn::Txn;
 use super::{Object, Rules, Sight, Slot, World, guarded};
 use crate::orders::{
-    Draft, Entry, EntryName, ObjectId, OrderId, OrderType, ParamError, Place, Player, PlayerSet, QueueError, Tick, Value,
+    Draft, Entry, EntryName, ObjectId, OrderId, OrderType, ParamError, Place, Player, PlayerSet, QueueError, Tick,
+    Value,
 };
 
 /// Well-formed edits, with every OrderID and Version# chosen, so that applying them draws nothing.
@@ -28,14 +29,34 @@ pub(crate) struct Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Op {
-    Insert { entry: EntryName, repeat: bool, place: Place },
-    Delete { entry: EntryName },
-    Reorder { entries: Vec<EntryName> },
-    Move { entry: EntryName, place: Place },
-    Replace { entry: EntryName, with: EntryName, repeat: Option<bool> },
+    Insert {
+        entry: EntryName,
+        repeat: bool,
+        place: Place,
+    },
+    Delete {
+        entry: EntryName,
+    },
+    Reorder {
+        entries: Vec<EntryName>,
+    },
+    Move {
+        entry: EntryName,
+        place: Place,
+    },
+    Replace {
+        entry: EntryName,
+        with: EntryName,
+        repeat: Option<bool>,
+    },
     /// Each item is a name to use if no entry is kept for it, and whether it repeats.
-    Set { items: Vec<(EntryName, bool)> },
-    Control { name: String, value: Value },
+    Set {
+        items: Vec<(EntryName, bool)>,
+    },
+    Control {
+        name: String,
+        value: Value,
+    },
     /// Refused before it could run. It holds its place, so that results keep their indexes.
     Refused(Box<Refusal>),
 }
@@ -56,7 +77,9 @@ pub(crate) enum Refusal {
     BatchFailed,
     Sealed,
     QuotaSpent,
-    OrderTooLarge { limit: usize },
+    OrderTooLarge {
+        limit: usize,
+    },
     PlayerLeft,
     GameOver,
 }

@@ -45,7 +45,8 @@ impl Rulesets {
             None => versions.values().next_back(),
         });
         let (about, make) = found.ok_or_else(|| {
-            let known: Vec<_> = self.abouts().map(|about| format!("{} (version {})", about.name, about.version)).collect();
+            let known: Vec<_> =
+                self.abouts().map(|about| format!("{} (version {})", about.name, about.version)).collect();
             let version = version.map(|version| format!(" in version {version}")).unwrap_or_default();
             OptionError::whole(format!("`ruleset`: there is no `{name}`{version}; there are: {}", known.join(", ")))
         })?;
@@ -121,7 +122,8 @@ impl Rules {
     fn check_params(&self, path: &str, params: &[Param]) -> Result<(), OptionError> {
         check_names(path, params.iter().map(|param| param.name.as_str()))?;
         params.iter().enumerate().try_for_each(|(index, param)| {
-            let named = |error: ParamError| OptionError::new(format!("{path}[{index}].{}", error.parameter), error.problem);
+            let named =
+                |error: ParamError| OptionError::new(format!("{path}[{index}].{}", error.parameter), error.problem);
             param.validate(self.players).map_err(named)
         })
     }

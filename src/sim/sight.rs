@@ -21,7 +21,14 @@ pub struct Queued {
 
 impl std::fmt::Debug for Queued {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} {:?} on {}, worked {}", self.order.name(), self.order.params(), self.object, self.progress)
+        write!(
+            formatter,
+            "{} {:?} on {}, worked {}",
+            self.order.name(),
+            self.order.params(),
+            self.object,
+            self.progress
+        )
     }
 }
 

@@ -25,9 +25,14 @@ pub enum Reason {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Input {
     Edits(Batch),
-    Share { object: ObjectId, players: PlayerSet },
+    Share {
+        object: ObjectId,
+        players: PlayerSet,
+    },
     Changes(Vec<Change>),
-    Resign { player: Player },
+    Resign {
+        player: Player,
+    },
     /// Asks whether resignations have ended the game, once those who left have no inputs pending.
     Conclude,
     Bounds(Bounds),

@@ -75,7 +75,15 @@ impl<'a> Turn<'a> {
     /// # Errors
     /// If its owner is no player, or it or the world would be over a limit. See [`room`](Self::room).
     pub fn create(&mut self, object: Object) -> Result<ObjectId, RuleError> {
-        Ok(self.txn.create(Object { id: ObjectId::nil(), ..object })?)
+        self.create_with_id(ObjectId::nil(), object)
+    }
+
+    /// Like [`create`](Self::create), with an ID of the author's choosing; a nil one is drawn.
+    ///
+    /// # Errors
+    /// Also if the ID is taken.
+    pub fn create_with_id(&mut self, id: ObjectId, object: Object) -> Result<ObjectId, RuleError> {
+        Ok(self.txn.create(Object { id, ..object })?)
     }
 
     /// How many more objects the world can hold.

@@ -103,7 +103,9 @@ impl<'a> Txn<'a> {
         if object == *slot.object {
             return Ok(());
         }
-        if object.state != slot.object.state || object.private != slot.object.private || object.owner != slot.object.owner
+        if object.state != slot.object.state
+            || object.private != slot.object.private
+            || object.owner != slot.object.owner
         {
             self.check(&object)?;
         }
@@ -151,7 +153,13 @@ impl<'a> Txn<'a> {
     }
 
     /// Ends an entry, and tells the queue's controllers.
-    pub fn finish(&mut self, id: ObjectId, name: EntryName, failed: bool, text: Option<String>) -> Result<(), QueueError> {
+    pub fn finish(
+        &mut self,
+        id: ObjectId,
+        name: EntryName,
+        failed: bool,
+        text: Option<String>,
+    ) -> Result<(), QueueError> {
         self.redraft(id, |draft| draft.finish(name, failed))?;
         if let (Some(slot), Some(order)) = (self.world.slot(id), self.world.orders.order(name.order_id)) {
             let (kind, verb) = if failed { ("order_failed", "failed") } else { ("order_completed", "completed") };
@@ -257,7 +265,8 @@ impl<'a> Txn<'a> {
     }
 
     fn touch(&mut self, id: ObjectId, same_prefix: usize) {
-        let before = self.before.entry(id).or_insert_with(|| Before { slot: self.world.slot(id).cloned(), same_prefix });
+        let before =
+            self.before.entry(id).or_insert_with(|| Before { slot: self.world.slot(id).cloned(), same_prefix });
         before.same_prefix = before.same_prefix.min(same_prefix);
     }
 }

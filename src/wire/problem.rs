@@ -53,6 +53,7 @@ codes! {
     QueueFull = "queue_full", 409, "The queue is full";
     GameNotRunning = "game_not_running", 409, "The game is not running";
     Superseded = "superseded", 409, "A later edit won";
+    BatchFailed = "batch_failed", 409, "Another edit of the atomic batch failed";
     HistoryGone = "history_gone", 410, "That history is no longer kept";
     TooLarge = "too_large", 413, "The request is too large";
     BadParameters = "bad_parameters", 422, "The order's type or parameters are wrong";

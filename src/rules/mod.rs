@@ -1,0 +1,10 @@
+//! The rulesets that come with the server.
+
+mod declared;
+
+use crate::sim::Rulesets;
+
+/// Every built-in ruleset. Add your own with [`Rulesets::with`].
+pub fn builtin() -> Rulesets {
+    Rulesets::default().with::<declared::Declared>()
+}
