@@ -6,6 +6,7 @@ pub mod orders;
 pub mod rules;
 pub mod schedule;
 pub mod sim;
+mod store;
 pub mod wire;
 
 pub use limits::Limits;

@@ -1,0 +1,245 @@
+//! Creating, listing and deleting games.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::handle::as_seen_by;
+use super::outbox::MAX_ROW_BYTES;
+use super::platform::Work;
+use super::snapshot::Feed;
+use super::summary::summarize;
+use super::timer::LEAD_MS;
+use super::watch::Patience;
+use super::{GameHandle, Located, Runtime, Shared, missing, read_failed, unavailable};
+use crate::game::{self, Credential, Game, Idempotency, Millis, Reply, Role, Snapshot};
+use crate::store::{Blob, BlobId, Claim, NewGame, RequestKey};
+use crate::wire::{self, Code, GameStatus, Problem};
+
+/// How long a creation may take before its pieces count as abandoned.
+const CREATION_MS: Millis = 3_600_000;
+/// How often a waiting list looks for what other nodes have changed, and the most often that it looks at all.
+const LIST_POLL: Duration = Duration::from_millis(250);
+const LIST_PAUSE: Duration = Duration::from_millis(10);
+
+/// An idempotency key of the server's, rather than of a game's.
+#[derive(Clone, Copy)]
+struct Key {
+    /// A hash of the caller and the key, which does not help to derive tokens.
+    id: [u8; 32],
+    sent: Idempotency,
+}
+
+/// What is stored with a key. It holds no tokens.
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    fingerprint: u64,
+    /// A created game as JSON, and which of its seats got a token.
+    created: Option<(Vec<u8>, Vec<bool>)>,
+}
+
+impl Key {
+    fn new(credential: &Credential, sent: Idempotency) -> Self {
+        let mut hasher = blake3::Hasher::new_derive_key("ordertick request key");
+        hasher.update(&sent.key);
+        if let Credential::Token(token) = credential {
+            hasher.update(&token.0);
+        }
+        Self { id: hasher.finalize().into(), sent }
+    }
+}
+
+impl Runtime {
+    pub async fn create_game(&self, request: wire::NewGame, key: Option<Idempotency>) -> Result<Reply, Problem> {
+        let (shared, key) = (self.0.clone(), key.map(|key| Key::new(&Credential::Admin, key)));
+        let create = async move {
+            if let Some(reply) = shared.repeat(key).await? {
+                return Ok(reply);
+            }
+            match shared.create(request, key).await? {
+                Some(reply) => Ok(reply),
+                None => shared.repeat(key).await?.ok_or_else(|| unavailable("the key has just expired")),
+            }
+        };
+        self.0.platform.detach(create).await
+    }
+
+    /// Deletes a game on this node. The admin may delete one that is stopped by damage.
+    pub async fn delete_game(&self, id: Uuid, caller: Credential, key: Option<Idempotency>) -> Result<Reply, Problem> {
+        let (shared, key) =
+            (self.0.clone(), key.filter(|_| caller != Credential::None).map(|key| Key::new(&caller, key)));
+        let delete = async move {
+            if let Some(reply) = shared.repeat(key).await? {
+                return Ok(reply);
+            }
+            match shared.delete(id, caller, key).await {
+                Ok(()) => Ok(Reply::no_content()),
+                // It may have failed because its twin got there first.
+                Err(problem) => shared.repeat(key).await?.ok_or(problem),
+            }
+        };
+        self.0.platform.detach(delete).await
+    }
+
+    /// A page of games, waiting up to `wait` for there to be any.
+    pub async fn list_games(
+        &self,
+        status: Option<String>,
+        after: Option<Uuid>,
+        limit: usize,
+        wait: Duration,
+    ) -> Result<wire::GamePage, Problem> {
+        if status.as_deref().is_some_and(|status| GameStatus::from_name(status).is_none()) {
+            let names: Vec<_> = GameStatus::ALL.iter().map(|status| status.as_str()).collect();
+            return Err(Problem::new(Code::BadRequest, format!("status: expected one of {}", names.join(", "))));
+        }
+        let mut patience = Patience::new(&self.0, wait);
+        loop {
+            let changed = pin!(self.0.listings_changed.notified());
+            let page = self.0.list(status.as_deref(), after, limit).await?;
+            if !page.games.is_empty() || !patience.remains() {
+                return Ok(page);
+            }
+            let poll = if self.0.store.is_shared() { LIST_POLL } else { wait };
+            let pause = tokio::time::sleep(LIST_PAUSE);
+            patience.wait(futures_util::future::join(pause, tokio::time::timeout(poll, changed))).await;
+        }
+    }
+}
+
+impl Shared {
+    /// The time before which idempotency keys have expired.
+    pub(super) fn keys_since(&self) -> Millis {
+        let hours = Millis::try_from(self.env.limits.idempotency_hours).unwrap_or(Millis::MAX);
+        self.platform.now().saturating_sub(hours.saturating_mul(3_600_000))
+    }
+
+    fn token_seed(&self, key: Key, game: Uuid) -> [u8; 32] {
+        let mut hasher = blake3::Hasher::new_keyed(&self.env.secret);
+        hasher.update(b"created game").update(&key.sent.key).update(game.as_bytes()).finalize().into()
+    }
+
+    fn remember(&self, key: Key, created: Option<(Vec<u8>, Vec<bool>)>) -> RequestKey {
+        // Integers and lists of them always encode.
+        let data = postcard::to_stdvec(&Remembered { fingerprint: key.sent.fingerprint, created }).unwrap_or_default();
+        RequestKey { id: key.id, now: self.platform.now(), since: self.keys_since(), data }
+    }
+
+    /// The first reply to a key, if it has been used.
+    async fn repeat(&self, key: Option<Key>) -> Result<Option<Reply>, Problem> {
+        let Some(key) = key else { return Ok(None) };
+        let stored = self.store.request_key(key.id, self.keys_since()).await.map_err(read_failed)?;
+        let Some(stored) = stored else { return Ok(None) };
+        let malformed = || unavailable("the first reply to this key cannot be read");
+        let remembered: Remembered = postcard::from_bytes(&stored).map_err(|_| malformed())?;
+        if remembered.fingerprint != key.sent.fingerprint {
+            return Err(Problem::new(Code::IdempotencyMismatch, "this Idempotency-Key came with another request"));
+        }
+        let Some((game, seats)) = remembered.created else { return Ok(Some(Reply::no_content())) };
+        let game: wire::Game = serde_json::from_slice(&game).map_err(|_| malformed())?;
+        let token_seed = self.token_seed(key, game.id);
+        Ok(Some(Reply::json(201, &game::created(game, &seats, &token_seed))))
+    }
+
+    /// `None` if a twin took the key meanwhile. The game is only stored: whichever node should have it loads it.
+    async fn create(self: &Arc<Self>, request: wire::NewGame, key: Option<Key>) -> Result<Option<Reply>, Problem> {
+        let id = uuid::Builder::from_random_bytes(self.platform.random_bytes()).into_uuid();
+        let token_seed = key.map_or_else(|| self.platform.random_bytes(), |key| self.token_seed(key, id));
+        let (env, entropy, now) = (self.env.clone(), self.platform.random_bytes(), self.platform.now());
+        let build = move || {
+            let (mut game, described) = Game::create(env, id, request, &token_seed, entropy, now)?;
+            game.take_journal(&mut Vec::new());
+            Ok::<_, Problem>((game.snapshot(), game.seats_with_tokens(), game.summary().wake_at, described))
+        };
+        let (snapshot, seats, wake_at, described) = self.platform.offload(Work::Storage, build).await??;
+        let (snapshot, last_pieces) = self.store_first_snapshot(id, snapshot).await?;
+        let summary = summarize(&described, wake_at);
+        let key = key.map(|key| self.remember(key, Some((summary.listing.clone(), seats.clone()))));
+        let created = self.store.create(NewGame { id, snapshot, last_pieces, summary, key }).await;
+        if !created.map_err(|error| self.write_failed(error))? {
+            return Ok(None);
+        }
+        self.listings_changed.notify_waiters();
+        if wake_at.is_some_and(|wake_at| wake_at <= self.platform.now() + LEAD_MS) {
+            self.summon(id, None);
+        }
+        Ok(Some(Reply::json(201, &game::created(described, &seats, &token_seed))))
+    }
+
+    /// Stores all but the last pieces, which go in with the game: for a small game that is one transaction.
+    async fn store_first_snapshot(&self, id: Uuid, snapshot: Snapshot) -> Result<(Blob, Vec<Vec<u8>>), Problem> {
+        let failed = |error| self.write_failed(error);
+        let mut blob = Blob { id: BlobId { seq: 0, attempt: self.platform.random_id() }, pieces: 0, bytes: 0 };
+        let (mut pieces, mut held) = (Feed::new(snapshot.chunks()), Vec::<Vec<u8>>::new());
+        drop(snapshot);
+        let size = |pieces: &[Vec<u8>]| pieces.iter().map(Vec::len).sum::<usize>();
+        while let Some(piece) = pieces.next(self, Iterator::next).await? {
+            if size(&held) + piece.len() > MAX_ROW_BYTES && !held.is_empty() {
+                if blob.pieces == 0 {
+                    self.store.reserve(id, self.platform.now() + CREATION_MS).await.map_err(failed)?;
+                }
+                for piece in held.drain(..) {
+                    self.add_piece(id, &mut blob, piece).await.map_err(failed)?;
+                }
+            }
+            held.push(piece);
+        }
+        Ok((Blob { pieces: blob.pieces + held.len() as u32, bytes: blob.bytes + size(&held) as u64, ..blob }, held))
+    }
+
+    async fn delete(self: &Arc<Self>, id: Uuid, caller: Credential, key: Option<Key>) -> Result<(), Problem> {
+        let cell = match self.locate(id).await {
+            Ok(Located::Here(GameHandle(cell))) => cell,
+            Ok(Located::Elsewhere(_)) => return Err(unavailable("the game has moved to another node")),
+            Ok(Located::Missing) => return Err(missing(&caller)),
+            Err(problem) if caller != Credential::Admin => return Err(problem),
+            Err(problem) => return self.erase(self.directory.take_damaged(id).ok_or(problem)?, key).await,
+        };
+        // Held so that no request comes between the deletion and the closing.
+        let mut guard = cell.state.lock().await;
+        let Some(state) = guard.as_mut() else { return Err(as_seen_by(&caller, cell.why_closed())) };
+        let (role, durable) = (state.game.frame().role(&caller), cell.outbox.lock().barrier());
+        cell.confirm(durable).await?;
+        cell.outbox.lock().check_open().map_err(|problem| as_seen_by(&caller, problem))?;
+        if !role?.is_host() {
+            return Err(Problem::new(Code::Forbidden, "only the host may delete a game"));
+        }
+        let erased = self.erase(cell.claim, key).await;
+        cell.close(&erased.clone().err().unwrap_or_else(|| missing(&Credential::Admin)));
+        erased
+    }
+
+    async fn erase(&self, claim: Claim, key: Option<Key>) -> Result<(), Problem> {
+        let deleted = self.store.delete(claim, key.map(|key| self.remember(key, None))).await;
+        if !deleted.map_err(|error| self.write_failed(error))? {
+            return Err(unavailable("the game has moved or is being reloaded"));
+        }
+        self.game_deleted.notify_one();
+        Ok(())
+    }
+
+    async fn list(&self, status: Option<&str>, after: Option<Uuid>, limit: usize) -> Result<wire::GamePage, Problem> {
+        let mut listed = self.store.list(status, after, limit.saturating_add(1)).await.map_err(read_failed)?;
+        let more = listed.len() > limit;
+        listed.truncate(limit);
+        let next = listed.last().filter(|_| more).map(|(id, _)| *id);
+        let mut games = Vec::with_capacity(listed.len());
+        for (id, listing) in listed {
+            match listing.ok().and_then(|listing| serde_json::from_slice::<wire::Game>(&listing).ok()) {
+                Some(stored) => games.push(self.freshen(stored).await),
+                None => tracing::error!(game = %id, "a game's listing is damaged; opening the game will mend it"),
+            }
+        }
+        Ok(wire::GamePage { games, next })
+    }
+
+    /// The stored listing of a game that ticks by itself lags, so ask the game if it is here.
+    async fn freshen(&self, stored: wire::Game) -> wire::Game {
+        let Some(cell) = self.directory.loaded(stored.id) else { return stored };
+        let fresh = cell.frame().await.map(|frame| frame.game(Role::Admin, self.platform.now()));
+        fresh.ok().filter(|fresh| fresh.status == stored.status).unwrap_or(stored)
+    }
+}

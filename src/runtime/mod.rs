@@ -1,0 +1,202 @@
+//! Games in memory over a store: loading, timers, the shared writer, and which node serves what.
+//!
+//! Nothing leaves this module before everything that it could show is durable.
+
+mod admission;
+mod cell;
+mod directory;
+mod games;
+mod handle;
+mod history;
+mod load;
+mod membership;
+mod outbox;
+mod platform;
+mod settings;
+mod snapshot;
+mod summary;
+mod timer;
+mod watch;
+mod writer;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use crate::game::{self, Credential, Env, Millis};
+use crate::metrics::Metrics;
+use crate::store::{self, Identity, SqlStore, Store, StoreError};
+use crate::wire::{Code, Problem};
+use crate::{Limits, Rulesets};
+pub(crate) use admission::StreamPermit;
+pub(crate) use handle::GameHandle;
+use platform::Platform;
+pub use settings::RuntimeSettings;
+pub(crate) use watch::SyncReply;
+
+const _: () =
+    assert!(game::FORMAT_VERSION == store::FORMAT_VERSION, "the store stamps its version on a game's records");
+
+/// How long requests under way may keep a stopping node's games from the other nodes.
+const HANDOVER_DELAY: Duration = Duration::from_millis(500);
+
+pub(crate) struct RuntimeConfig {
+    pub database: String,
+    pub rulesets: Rulesets,
+    pub limits: Limits,
+    /// Where other nodes reach this one.
+    pub advertise: Option<String>,
+    pub settings: RuntimeSettings,
+}
+
+/// Why a server could not start on its database.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the database: {0}")]
+pub struct StartError(String);
+
+impl From<StoreError> for StartError {
+    fn from(error: StoreError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Located {
+    Here(GameHandle),
+    /// On the node with this URL.
+    Elsewhere(String),
+    Missing,
+}
+
+#[derive(Clone)]
+pub(crate) struct Runtime(Arc<Shared>);
+
+/// What all of a node's tasks share.
+struct Shared {
+    env: Arc<Env>,
+    settings: RuntimeSettings,
+    platform: Platform,
+    store: Arc<dyn Store>,
+    metrics: Metrics,
+    membership: membership::Membership,
+    directory: directory::Directory,
+    writer: writer::Writer,
+    listings_changed: Notify,
+    game_deleted: Notify,
+    draining: CancellationToken,
+}
+
+impl Runtime {
+    pub async fn start(config: RuntimeConfig) -> Result<Self, StartError> {
+        let store = Arc::new(SqlStore::open(&config.database).await?);
+        Ok(Self::start_on(store, Platform::real(), config).await?)
+    }
+
+    async fn start_on(store: Arc<dyn Store>, platform: Platform, config: RuntimeConfig) -> Result<Self, StoreError> {
+        let RuntimeConfig { rulesets, limits, advertise, settings, .. } = config;
+        let fresh = Identity { secret: platform.random_bytes(), generation: 0 };
+        let Identity { secret, generation } = store.identity(fresh).await?;
+        let shared = Arc::new(Shared {
+            env: Arc::new(Env { rulesets, limits, secret, generation }),
+            membership: membership::Membership::alone(advertise.unwrap_or_default(), platform.now()),
+            settings,
+            platform,
+            store,
+            metrics: Metrics::default(),
+            directory: directory::Directory::default(),
+            writer: writer::Writer::default(),
+            listings_changed: Notify::new(),
+            game_deleted: Notify::new(),
+            draining: CancellationToken::new(),
+        });
+        if shared.store.is_shared() {
+            shared.enter_cluster().await?;
+            shared.platform.spawn(shared.clone().keep_lease());
+        } else {
+            shared.metrics.nodes.set(1);
+            // A killed server may have left a commit written but not flushed. This write flushes it before it is shown.
+            if let Err(error) = shared.store.probe().await {
+                shared.write_failed(error);
+            }
+        }
+        shared.platform.spawn(shared.clone().write());
+        shared.platform.spawn(shared.clone().wake_stored_games());
+        shared.platform.spawn(shared.clone().purge());
+        Ok(Self(shared))
+    }
+
+    /// Finds a game, loading it if it is this node's to serve.
+    pub async fn locate(&self, id: Uuid) -> Result<Located, Problem> {
+        self.0.locate(id).await
+    }
+
+    /// Whether this node should be sent requests.
+    pub fn ready(&self) -> bool {
+        !self.0.draining.is_cancelled() && self.0.lease().is_ok()
+    }
+
+    pub fn metrics(&self) -> &Metrics {
+        &self.0.metrics
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.0.env.limits
+    }
+
+    pub fn now(&self) -> Millis {
+        self.0.platform.now()
+    }
+
+    /// Begins to stop: from now on nothing waits for a change, and soon the games go to the other nodes, if any.
+    pub fn drain(&self) {
+        self.0.draining.cancel();
+        let shared = self.0.clone();
+        self.0.platform.spawn(async move {
+            tokio::time::sleep(HANDOVER_DELAY).await;
+            if shared.membership.has_peers() {
+                shared.leave().await;
+            }
+        });
+    }
+
+    /// Stores what is under way, hands the games over and closes the database.
+    pub async fn shutdown(&self) {
+        self.0.draining.cancel();
+        self.0.leave().await;
+        self.halt();
+        self.0.store.close().await;
+    }
+
+    /// Ends every task where it stands, as a crash would.
+    fn halt(&self) {
+        self.0.platform.stop();
+        self.0.directory.close_all(&stopping());
+        self.0.directory.abandon();
+        self.0.writer.clear();
+    }
+}
+
+fn unavailable(detail: impl Into<String>) -> Problem {
+    Problem::new(Code::Unavailable, detail)
+}
+
+fn stopping() -> Problem {
+    unavailable("this node is stopping")
+}
+
+/// The cause goes to the log alone, since it may name hosts and paths.
+fn read_failed(error: StoreError) -> Problem {
+    tracing::warn!(%error, "a read from the database failed");
+    unavailable("the database cannot be read")
+}
+
+/// Only the admin may learn that a game does not exist.
+fn missing(caller: &Credential) -> Problem {
+    match caller {
+        Credential::Admin => Problem::new(Code::UnknownGame, "there is no such game"),
+        _ => Problem::new(Code::Unauthorized, "the token is not one of this game"),
+    }
+}

@@ -1,0 +1,157 @@
+//! What a game has done that is not yet on disk, and who is waiting for it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use tokio::sync::oneshot;
+
+use crate::game::Keyring;
+use crate::store::Summary;
+use crate::view::Viewer;
+use crate::wire::Problem;
+
+/// The most that one game adds to a commit. A single change that is larger is stored in pieces first.
+pub(super) const MAX_ROW_BYTES: usize = 256 << 10;
+
+/// Resolves when a journal row is durable, and fails if the game is closed first.
+pub(super) type Signal = oneshot::Receiver<()>;
+
+/// A journal row to be.
+pub(super) struct Row {
+    pub seq: u64,
+    pub effects: Vec<u8>,
+    pub summary: Option<Summary>,
+}
+
+/// What becomes of a row once it is durable.
+struct Release {
+    bytes: usize,
+    waiters: Vec<oneshot::Sender<()>>,
+    keyring: Option<Arc<Keyring>>,
+}
+
+pub(super) struct Outbox {
+    /// The rows that the writer has yet to take.
+    rows: VecDeque<Row>,
+    /// One for each row that is not durable, the one being written included.
+    releases: VecDeque<Release>,
+    /// Whether the last of `rows` may still grow.
+    open: bool,
+    last_seq: u64,
+    unstored_bytes: usize,
+    /// Those who wait for a view to change.
+    watchers: Vec<(Viewer, Vec<oneshot::Sender<()>>)>,
+    closed: Option<Problem>,
+}
+
+impl Outbox {
+    pub fn new(last_seq: u64) -> Self {
+        Self {
+            rows: VecDeque::new(),
+            releases: VecDeque::new(),
+            open: false,
+            last_seq,
+            unstored_bytes: 0,
+            watchers: Vec::new(),
+            closed: None,
+        }
+    }
+
+    pub fn check_open(&self) -> Result<(), Problem> {
+        self.closed.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn unstored_bytes(&self) -> usize {
+        self.unstored_bytes
+    }
+
+    /// Whether all is durable. Otherwise the game is in the writer's hands.
+    pub fn is_settled(&self) -> bool {
+        self.releases.is_empty()
+    }
+
+    /// Queues a change, leaving `effects` empty. Returns whether it began a row.
+    pub fn push(&mut self, effects: &mut Vec<u8>, summary: Option<Summary>, keyring: Option<Arc<Keyring>>) -> bool {
+        let bytes = effects.len();
+        self.unstored_bytes += bytes;
+        let last = self.rows.back_mut().zip(self.releases.back_mut());
+        if let Some((row, release)) = last.filter(|(row, _)| self.open && row.effects.len() + bytes <= MAX_ROW_BYTES) {
+            row.effects.append(effects);
+            row.summary = summary.or(row.summary.take());
+            release.bytes += bytes;
+            release.keyring = keyring.or(release.keyring.take());
+            return false;
+        }
+        self.last_seq += 1;
+        self.open = true;
+        self.rows.push_back(Row { seq: self.last_seq, effects: std::mem::take(effects), summary });
+        self.releases.push_back(Release { bytes, waiters: Vec::new(), keyring });
+        true
+    }
+
+    /// Ends the last row, so that a snapshot covers whole rows, and returns its number.
+    pub fn cut(&mut self) -> u64 {
+        self.open = false;
+        self.last_seq
+    }
+
+    /// A signal for everything pushed so far, unless it is all durable.
+    pub fn barrier(&mut self) -> Option<Signal> {
+        let release = self.releases.back_mut()?;
+        let (sender, signal) = oneshot::channel();
+        add_waiter(&mut release.waiters, sender);
+        Some(signal)
+    }
+
+    /// A signal for the next change to a view, once that is durable.
+    pub fn watch(&mut self, viewer: Viewer) -> Signal {
+        let (sender, signal) = oneshot::channel();
+        match self.watchers.iter_mut().find(|(watched, _)| *watched == viewer) {
+            Some((_, senders)) => add_waiter(senders, sender),
+            None => self.watchers.push((viewer, vec![sender])),
+        }
+        signal
+    }
+
+    /// Has the watchers of changed views woken as soon as everything pushed so far is durable.
+    pub fn touch(&mut self, changed: impl Fn(Viewer) -> bool) {
+        for (_, senders) in self.watchers.iter_mut().filter(|(viewer, _)| changed(*viewer)) {
+            match self.releases.back_mut() {
+                Some(release) => release.waiters.append(senders),
+                None => wake(senders.drain(..)),
+            }
+        }
+    }
+
+    /// The next row to write. The writer asks again only after [`Self::stored`].
+    pub fn take(&mut self) -> Option<Row> {
+        self.rows.pop_front()
+    }
+
+    /// The row last taken is durable: returns who to wake, and the tokens that now hold if it changed them.
+    pub fn stored(&mut self) -> (Vec<oneshot::Sender<()>>, Option<Arc<Keyring>>) {
+        let Some(release) = self.releases.pop_front() else { return (Vec::new(), None) };
+        self.unstored_bytes -= release.bytes;
+        (release.waiters, release.keyring)
+    }
+
+    /// Fails every signal. The first reason stands.
+    pub fn close(&mut self, reason: &Problem) {
+        let closed = self.closed.take().or_else(|| Some(reason.clone()));
+        *self = Self { closed, ..Self::new(self.last_seq) };
+    }
+}
+
+pub(super) fn wake(waiters: impl IntoIterator<Item = oneshot::Sender<()>>) {
+    for waiter in waiters {
+        let _ = waiter.send(());
+    }
+}
+
+/// Those who gave up are forgotten whenever the list would have to grow.
+fn add_waiter(waiters: &mut Vec<oneshot::Sender<()>>, waiter: oneshot::Sender<()>) {
+    if waiters.len() == waiters.capacity() {
+        waiters.retain(|waiter| !waiter.is_closed());
+    }
+    waiters.push(waiter);
+}

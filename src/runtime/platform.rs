@@ -1,0 +1,136 @@
+//! The runtime's only source of time, randomness, tasks and threads, so that a simulation can replace them all.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use parking_lot::Mutex;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use tokio::sync::{Semaphore, oneshot};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use crate::game::Millis;
+use crate::wire::{Code, Problem};
+
+/// A kind of long work. Each has threads of its own, so that predictions never hold up turns, nor turns loading.
+#[derive(Clone, Copy)]
+pub(super) enum Work {
+    Apply,
+    Read,
+    Storage,
+}
+
+pub(super) struct Platform {
+    started: Instant,
+    /// The wall clock at `started`.
+    origin: AtomicI64,
+    entropy: Mutex<StdRng>,
+    /// `None` in a simulation, which runs everything on one thread and has no wall clock to follow.
+    threads: Option<[Arc<Semaphore>; 3]>,
+    stopped: CancellationToken,
+}
+
+impl Platform {
+    pub fn real() -> Self {
+        let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+        Self {
+            entropy: Mutex::new(rand::make_rng()),
+            threads: Some(std::array::from_fn(|_| Arc::new(Semaphore::new(cores)))),
+            ..Self::simulated(wall_clock(), 0)
+        }
+    }
+
+    pub fn simulated(now: Millis, seed: u64) -> Self {
+        Self {
+            started: Instant::now(),
+            origin: AtomicI64::new(now),
+            entropy: Mutex::new(StdRng::seed_from_u64(seed)),
+            threads: None,
+            stopped: CancellationToken::new(),
+        }
+    }
+
+    /// The wall clock, kept from ever stepping far back.
+    pub fn now(&self) -> Millis {
+        self.origin.load(Ordering::Relaxed) + self.uptime_ms()
+    }
+
+    pub fn uptime_ms(&self) -> i64 {
+        self.started.elapsed().as_millis() as i64
+    }
+
+    /// Catches up with a wall clock that was set or slept. Going back is slow, or real-time games would stand still.
+    pub fn follow_wall_clock(&self) {
+        let drift = wall_clock() - self.now();
+        if self.threads.is_some() && drift.abs() > 100 {
+            self.origin.fetch_add(drift.max(-5), Ordering::Relaxed);
+        }
+    }
+
+    pub async fn sleep_until(&self, time: Millis) {
+        let uptime_ms = time.saturating_sub(self.origin.load(Ordering::Relaxed)).max(0);
+        tokio::time::sleep_until(self.started + Duration::from_millis(uptime_ms as u64)).await;
+    }
+
+    pub fn random_bytes<const N: usize>(&self) -> [u8; N] {
+        self.entropy.lock().random()
+    }
+
+    /// A positive number that will not be drawn twice.
+    pub fn random_id(&self) -> i64 {
+        self.entropy.lock().random_range(1..i64::MAX)
+    }
+
+    /// Starts a task that ends, at the latest, with [`Self::stop`].
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let stopped = self.stopped.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                () = stopped.cancelled() => {}
+                () = task => {}
+            }
+        });
+    }
+
+    /// Runs `task` to its end even if the caller goes away.
+    pub async fn detach<T: Send + 'static>(
+        &self,
+        task: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let (sender, receiver) = oneshot::channel();
+        self.spawn(async move { drop(sender.send(task.await)) });
+        receiver.await.unwrap_or_else(|_| Err(super::stopping()))
+    }
+
+    pub fn stop(&self) {
+        self.stopped.cancel();
+    }
+
+    /// Runs `work` away from the async workers. If the caller goes away, it runs either whole or not at all.
+    pub async fn offload<T: Send + 'static>(
+        &self,
+        kind: Work,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        let Some(threads) = &self.threads else { return contain(work) };
+        let permit = threads[kind as usize].clone().acquire_owned().await;
+        let thread = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            contain(work)
+        });
+        thread.await.unwrap_or_else(|_| Err(super::stopping()))
+    }
+}
+
+/// Turns a panic into a problem. The panic hook has already logged it.
+pub(super) fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Problem> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Problem::new(Code::Internal, "the server's log has the cause"))
+}
+
+fn wall_clock() -> Millis {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as Millis)
+}

@@ -1,0 +1,68 @@
+//! Keeps a game's stored summary current, at no cost to the edits that cannot change it.
+
+use crate::game::{Command, Game, Millis, Role};
+use crate::store::Summary;
+use crate::wire;
+
+/// How stale the stored listing of a game that ticks by itself may be. Its own node lists it from memory.
+const TICKING_LISTING_MS: Millis = 5000;
+
+/// The most that a change can do to a game's listing.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// Nothing.
+    Queues,
+    /// Move its tick, or a player's readiness.
+    Progress,
+    Anything,
+}
+
+impl Reach {
+    pub fn of(command: &Command) -> Self {
+        match command {
+            Command::Edits(batch) if batch.ready.is_some() || batch.seal.is_some() => Self::Progress,
+            Command::Ready(_) | Command::Seal(_) | Command::ChangeWorld(_) => Self::Progress,
+            Command::Edits(_)
+            | Command::Register(_)
+            | Command::Insert { .. }
+            | Command::Delete { .. }
+            | Command::Reorder { .. }
+            | Command::SetControllers { .. } => Self::Queues,
+            _ => Self::Anything,
+        }
+    }
+}
+
+/// The summary that was last queued for storing.
+pub(super) struct Described {
+    summary: Option<Summary>,
+    at: Millis,
+}
+
+impl Described {
+    pub fn new(summary: Option<Summary>) -> Self {
+        Self { summary, at: 0 }
+    }
+
+    /// The game's summary, if it should be stored again.
+    pub fn update(&mut self, game: &Game, reach: Reach, now: Millis) -> Option<Summary> {
+        let brief = game.summary();
+        let same = |old: &Summary| old.status == brief.status.as_str() && old.wake_at == brief.wake_at;
+        let stale = match reach {
+            Reach::Queues => false,
+            Reach::Progress => !brief.ticking || now - self.at >= TICKING_LISTING_MS,
+            Reach::Anything => true,
+        };
+        if !stale && self.summary.as_ref().is_some_and(same) {
+            return None;
+        }
+        self.at = now;
+        let summary = Some(summarize(&game.frame().game(Role::Admin, now), brief.wake_at));
+        (summary != self.summary).then(|| self.summary = summary).and_then(|()| self.summary.clone())
+    }
+}
+
+pub(super) fn summarize(game: &wire::Game, wake_at: Option<Millis>) -> Summary {
+    // Wire types have string keys and no failing serializers.
+    Summary { status: game.status.as_str().to_owned(), wake_at, listing: serde_json::to_vec(game).unwrap_or_default() }
+}

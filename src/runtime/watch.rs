@@ -1,0 +1,193 @@
+//! Reads that may wait for a change: sync and confirmation.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use tokio::time::Instant;
+use uuid::Uuid;
+
+use super::cell::Look;
+use super::handle::as_seen_by;
+use super::outbox::Signal;
+use super::{GameHandle, Shared};
+use crate::game::{Credential, Frame, Role, Stream};
+use crate::wire::{self, Code, GameStatus, Problem};
+
+/// Encoding more events than this leaves the async workers.
+const MANY_EVENTS: u64 = 256;
+
+pub(crate) struct SyncReply {
+    pub cursor: String,
+    /// False if the wait ran out with nothing to tell.
+    pub changed: bool,
+    pub more: bool,
+    pub finished: bool,
+    /// A [`wire::Sync`] as JSON.
+    pub body: Bytes,
+}
+
+impl SyncReply {
+    fn new(reply: wire::Sync, changed: bool) -> Self {
+        // Wire types have string keys and no failing serializers.
+        let body = serde_json::to_vec(&reply).unwrap_or_default().into();
+        let finished = reply.game.status == GameStatus::Finished;
+        Self { cursor: reply.cursor, changed, more: reply.more, finished, body }
+    }
+}
+
+/// The time that a request may still wait.
+pub(super) struct Patience<'a> {
+    shared: &'a Shared,
+    until: Option<Instant>,
+}
+
+impl<'a> Patience<'a> {
+    pub fn new(shared: &'a Shared, wait: Duration) -> Self {
+        let wait = wait.min(Duration::from_secs(shared.env.limits.max_wait_seconds.min(u32::MAX.into())));
+        Self { shared, until: (!wait.is_zero()).then(|| Instant::now() + wait) }
+    }
+
+    pub fn remains(&self) -> bool {
+        self.until.is_some()
+    }
+
+    /// Waits for `event`, the end of the wait, or the server to stop.
+    pub async fn wait(&mut self, event: impl Future) {
+        let Some(until) = self.until else { return };
+        tokio::select! {
+            biased;
+            () = self.shared.draining.cancelled() => self.until = None,
+            () = tokio::time::sleep_until(until) => self.until = None,
+            _ = event => {}
+        }
+    }
+
+    /// A game that closes ends the wait too, and the next look says why.
+    async fn wait_for(&mut self, changed: Option<Signal>) {
+        if let Some(changed) = changed {
+            self.wait(changed).await;
+        }
+    }
+}
+
+impl GameHandle {
+    /// Looks at the game as a caller, whose token may have been replaced since it last looked.
+    async fn look_as(&self, credential: &Credential, watch: bool) -> Result<(Look, Role), Problem> {
+        let watcher = self.role(credential).filter(|_| watch).map(Role::viewer);
+        let look = self.0.look(watcher).await?;
+        match look.frame.role(credential) {
+            Ok(role) => Ok((look, role)),
+            Err(problem) => self.0.confirm(look.durable).await.and(Err(problem)),
+        }
+    }
+
+    /// What changed for the caller since `cursor`, waiting up to `wait` for a change or for `until_tick` to open.
+    pub async fn sync(
+        &self,
+        credential: &Credential,
+        cursor: Option<String>,
+        wait: Duration,
+        until_tick: Option<u64>,
+    ) -> Result<SyncReply, Problem> {
+        let _place = self.0.wait_as(self.role(credential))?;
+        let reply = async {
+            let mut patience = Patience::new(&self.0.shared, wait);
+            if let Some(tick) = until_tick {
+                self.wait_for_tick(credential, tick, &mut patience).await?;
+                patience.until = None;
+            }
+            self.next_sync(credential, cursor, patience).await
+        };
+        reply.await.map_err(|problem| as_seen_by(credential, problem))
+    }
+
+    async fn wait_for_tick(&self, caller: &Credential, tick: u64, patience: &mut Patience<'_>) -> Result<(), Problem> {
+        let mut first_status = None;
+        while patience.remains() {
+            let (Look { frame, changed, .. }, _) = self.look_as(caller, true).await?;
+            let status = frame.status();
+            if frame.tick() >= tick || status == GameStatus::Finished || *first_status.get_or_insert(status) != status {
+                break;
+            }
+            drop(frame);
+            patience.wait_for(changed).await;
+        }
+        Ok(())
+    }
+
+    async fn next_sync(
+        &self,
+        credential: &Credential,
+        mut cursor: Option<String>,
+        mut patience: Patience<'_>,
+    ) -> Result<SyncReply, Problem> {
+        loop {
+            let (Look { frame, durable, changed }, role) = self.look_as(credential, patience.remains()).await?;
+            // Built while the commit is under way: a frame that is held makes the game copy what it changes.
+            let reply = self.build_sync(frame, role, cursor.as_deref(), !patience.remains()).await;
+            self.0.confirm(durable).await?;
+            match reply {
+                Ok(Some(reply)) => return Ok(reply),
+                Ok(None) => patience.wait_for(changed).await,
+                Err(problem) if problem.code == Code::HistoryGone && cursor.is_some() => cursor = None,
+                Err(problem) => return Err(problem),
+            }
+        }
+    }
+
+    /// `None` if nothing has changed, unless the caller wants a reply `regardless`.
+    async fn build_sync(
+        &self,
+        frame: Arc<Frame>,
+        role: Role,
+        cursor: Option<&str>,
+        regardless: bool,
+    ) -> Result<Option<SyncReply>, Problem> {
+        let (now, large) = (self.0.shared.platform.now(), frame.sync_is_large(role, cursor));
+        let mut page = if large {
+            let (frame, cursor) = (frame.clone(), cursor.map(str::to_owned));
+            self.0.read_aside(move || frame.sync(role, cursor.as_deref(), now)).await?
+        } else {
+            frame.sync(role, cursor, now)
+        };
+        if !page.changed && !regardless {
+            return Ok(None);
+        }
+        let items = self.items(&frame, Stream::events(role), page.events.clone()).await?;
+        drop(frame);
+        let (id, aside) = (self.0.claim.game, large || items.len() as u64 > MANY_EVENTS);
+        let encode = move || {
+            page.reply.events = super::history::events(id, page.events.start, &items)?;
+            Ok(Some(SyncReply::new(page.reply, page.changed)))
+        };
+        if aside { self.0.read_aside(encode).await? } else { encode() }
+    }
+
+    /// How far the inputs to `objects` are final, waiting up to `wait` for that to reach `until_tick`.
+    pub async fn confirmed(
+        &self,
+        credential: &Credential,
+        objects: &[Uuid],
+        mut until_tick: Option<u64>,
+        wait: Duration,
+    ) -> Result<wire::Confirmed, Problem> {
+        let _place = self.0.wait_as(self.role(credential))?;
+        let mut patience = Patience::new(&self.0.shared, wait);
+        let reply = async {
+            loop {
+                let (Look { frame, durable, changed }, role) = self.look_as(credential, patience.remains()).await?;
+                let until = *until_tick.get_or_insert(frame.tick());
+                let (confirmed, status) = (frame.confirmed(role, objects, Some(until)), frame.status());
+                drop(frame);
+                self.0.confirm(durable).await?;
+                let confirmed = confirmed?;
+                if confirmed.inputs_confirmed_tick >= until || status == GameStatus::Finished || !patience.remains() {
+                    return Ok(confirmed);
+                }
+                patience.wait_for(changed).await;
+            }
+        };
+        reply.await.map_err(|problem| as_seen_by(credential, problem))
+    }
+}

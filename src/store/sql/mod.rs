@@ -1,0 +1,272 @@
+//! The store on SQLite or PostgreSQL: which connection each call uses, and in what transaction.
+
+mod backup;
+mod commit;
+mod lane;
+mod open;
+mod owners;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::fs::File;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Connection, Executor, Row};
+use uuid::Uuid;
+
+use super::records::*;
+use super::seal::Place;
+use super::{Result, Store, StoreError};
+pub(crate) use backup::{backup, restore};
+use lane::Lane;
+use open::Target;
+
+const READ_CONNECTIONS: usize = 4;
+/// How many large writes SQLite's log takes before they are copied to the database, away from the writer.
+const WRITES_PER_CHECKPOINT: usize = 4;
+
+pub(crate) struct SqlStore {
+    target: Target,
+    file_lock: Mutex<Option<File>>,
+    commits: Lane,
+    reads: Lane,
+    /// PostgreSQL's other writes. SQLite has one writer, so there they take turns with the commits.
+    chores: Lane,
+    leases: Lane,
+    /// On SQLite, lets one chore at a time into the writer's queue: a commit waits for one at most.
+    chore_turn: tokio::sync::Mutex<()>,
+    large_writes: AtomicUsize,
+    local_claims: owners::LocalClaims,
+    inserts: commit::Inserts,
+    inbox_rows: AtomicUsize,
+}
+
+impl SqlStore {
+    /// Opens the database at `url`, creating and migrating it as needed.
+    pub async fn open(url: &str) -> Result<Self> {
+        let target = Target::parse(url)?;
+        let file_lock = Mutex::new(target.lock()?);
+        let mut connection = target.prepare().await?;
+        let inbox_rows: i64 =
+            sqlx::query_scalar("SELECT count(*) FROM journal_inbox").fetch_one(&mut connection).await?;
+        connection.close().await?;
+        let failures = Arc::default();
+        Ok(Self {
+            file_lock,
+            commits: Lane::new(&target, 1, &failures),
+            reads: Lane::new(&target, READ_CONNECTIONS, &failures),
+            chores: Lane::new(&target, 2, &failures),
+            leases: Lane::new(&target, 1, &failures),
+            chore_turn: tokio::sync::Mutex::default(),
+            large_writes: AtomicUsize::new(0),
+            local_claims: owners::LocalClaims::default(),
+            inserts: commit::Inserts::new(target.is_postgres()),
+            inbox_rows: AtomicUsize::new(inbox_rows as usize),
+            target,
+        })
+    }
+
+    async fn chore<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> sqlx::Result<T>) -> Result<T> {
+        if self.target.is_postgres() {
+            return self.chores.run(work).await;
+        }
+        let _turn = self.chore_turn.lock().await;
+        self.commits.run(work).await
+    }
+
+    async fn transaction<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> sqlx::Result<T>) -> Result<T> {
+        self.chore(async move |db| {
+            db.execute(self.target.begin()).await?;
+            let value = work(db).await?;
+            db.execute("COMMIT").await?;
+            Ok(value)
+        })
+        .await
+    }
+
+    /// Whether the claim is the latest. If so, it stays so to the end of the transaction.
+    async fn holds(&self, db: &mut AnyConnection, claim: Claim) -> sqlx::Result<bool> {
+        let query = if self.target.is_postgres() {
+            sqlx::query("SELECT epoch FROM games WHERE id = $1 AND epoch = $2 FOR UPDATE")
+        } else if self.local_claims.holds(claim) {
+            sqlx::query("SELECT epoch FROM games WHERE id = $1")
+        } else {
+            return Ok(false);
+        };
+        Ok(query.bind(id(claim.game)).bind(claim.epoch).fetch_optional(db).await?.is_some())
+    }
+
+    /// Left to itself, SQLite would copy megabytes of log inside whichever small commit crossed its threshold.
+    async fn after_large_write(&self) {
+        let count = self.large_writes.fetch_add(1, Ordering::Relaxed) + 1;
+        if !self.target.is_postgres() && count.is_multiple_of(WRITES_PER_CHECKPOINT) {
+            // Should it fail, the next write will say why.
+            let _ = self.chores.run(async |db| db.execute("PRAGMA wal_checkpoint(PASSIVE)").await).await;
+        }
+    }
+}
+
+#[async_trait]
+impl Store for SqlStore {
+    fn is_shared(&self) -> bool {
+        self.target.is_postgres()
+    }
+
+    async fn identity(&self, fresh: Identity) -> Result<Identity> {
+        Place::Identity.open_record(self.chore(async |db| write::identity(db, fresh).await).await?)
+    }
+
+    async fn probe(&self) -> Result<()> {
+        self.chore(async |db| write::probe(db).await).await
+    }
+
+    async fn close(&self) {
+        for lane in [&self.reads, &self.chores, &self.leases, &self.commits] {
+            lane.close().await;
+        }
+        self.file_lock.lock().take();
+    }
+
+    async fn join(&self, node: &Node, lease: Duration) -> Result<()> {
+        self.leases.run(async |db| owners::join(db, node, lease).await).await
+    }
+
+    async fn renew(&self, node: &Node, lease: Duration) -> Result<bool> {
+        self.leases.run(async |db| owners::renew(db, node, lease).await).await
+    }
+
+    async fn leave(&self, node: NodeId) -> Result<()> {
+        self.leases.run(async |db| owners::leave(db, node).await).await
+    }
+
+    async fn live_nodes(&self) -> Result<Vec<LiveNode>> {
+        self.leases.run(async |db| owners::live_nodes(db).await).await
+    }
+
+    async fn ownership(&self, game: Uuid) -> Result<Option<Ownership>> {
+        self.reads.run(async |db| owners::ownership(db, game).await).await
+    }
+
+    async fn claim(&self, game: Uuid, epoch: i64, node: NodeId) -> Result<Option<Claim>> {
+        if self.target.is_postgres() {
+            return self.chore(async |db| owners::pass(db, Claim { game, epoch }, node).await).await;
+        }
+        // Taking the writer's turn lets a write under the last claim finish first.
+        self.commits.run(async |_| Ok(Some(self.local_claims.claim(game)))).await
+    }
+
+    async fn release(&self, claim: Claim) -> Result<()> {
+        if self.target.is_postgres() {
+            return self.chore(async |db| owners::pass(db, claim, 0).await.map(drop)).await;
+        }
+        self.local_claims.release(claim);
+        Ok(())
+    }
+
+    async fn due(&self, node: NodeId, before: i64) -> Result<Vec<Uuid>> {
+        self.reads.run(async |db| owners::due(db, node, before).await).await
+    }
+
+    async fn commit(&self, appends: &[Append]) -> Result<Vec<Uuid>> {
+        self.commits.run(async |db| self.append(db, appends).await).await
+    }
+
+    async fn put_piece(&self, game: Uuid, blob: BlobId, piece: u32, data: Vec<u8>) -> Result<()> {
+        self.chore(async move |db| write::piece(db, game, blob, piece, data).await).await?;
+        self.after_large_write().await;
+        Ok(())
+    }
+
+    async fn put_archive(&self, game: Uuid, chunks: Vec<Chunk>, now: i64) -> Result<()> {
+        self.transaction(async move |db| write::archive(db, game, chunks, now).await).await?;
+        self.after_large_write().await;
+        Ok(())
+    }
+
+    async fn set_head(&self, claim: Claim, head: Blob) -> Result<bool> {
+        self.transaction(async |db| {
+            if !self.holds(db, claim).await? {
+                return Ok(false);
+            }
+            write::head(db, claim.game, head).await.map(|()| true)
+        })
+        .await
+    }
+
+    async fn sweep(&self, game: Uuid, head: BlobId, retention: Retention) -> Result<bool> {
+        self.transaction(async |db| write::sweep(db, game, head, retention).await).await
+    }
+
+    async fn head(&self, game: Uuid) -> Result<Head> {
+        let head = self.reads.run(async |db| read::head(db, game).await).await??;
+        head.ok_or_else(|| StoreError::Unavailable("the game has just been deleted".into()))
+    }
+
+    async fn piece(&self, game: Uuid, blob: BlobId, piece: u32) -> Result<Vec<u8>> {
+        self.reads.run(async |db| read::piece(db, game, blob, piece).await).await?
+    }
+
+    async fn journal(&self, game: Uuid, seq: u64) -> Result<Vec<(u64, Effects)>> {
+        self.reads.run(async |db| read::journal(db, game, seq).await).await?
+    }
+
+    async fn archive(&self, game: Uuid, stream: i64, item: u64) -> Result<Option<Chunk>> {
+        self.reads.run(async |db| read::archive(db, game, stream, item).await).await?
+    }
+
+    async fn list(&self, status: Option<&str>, after: Option<Uuid>, limit: usize) -> Result<Vec<Listed>> {
+        self.reads.run(async |db| read::list(db, status, after, limit).await).await
+    }
+
+    async fn reserve(&self, game: Uuid, purge_at: i64) -> Result<()> {
+        self.chore(async |db| write::trash(db, game, purge_at).await).await
+    }
+
+    async fn create(&self, game: NewGame) -> Result<bool> {
+        self.transaction(async move |db| write::create(db, game).await).await
+    }
+
+    async fn delete(&self, claim: Claim, key: Option<RequestKey>) -> Result<bool> {
+        self.transaction(async move |db| {
+            let deleted = self.holds(db, claim).await? && write::delete(db, claim.game, key).await?;
+            if deleted {
+                self.local_claims.release(claim);
+            }
+            Ok(deleted)
+        })
+        .await
+    }
+
+    async fn request_key(&self, id: [u8; 32], since: i64) -> Result<Option<Vec<u8>>> {
+        self.reads.run(async |db| read::request_key(db, id, since).await).await?
+    }
+
+    async fn purge(&self, now: i64, keys_since: i64) -> Result<bool> {
+        self.transaction(async |db| write::purge(db, now, keys_since).await).await
+    }
+}
+
+fn id(game: Uuid) -> Vec<u8> {
+    game.as_bytes().to_vec()
+}
+
+fn uuid(row: &AnyRow, column: usize) -> sqlx::Result<Uuid> {
+    Uuid::from_slice(row.try_get(column)?).map_err(|error| sqlx::Error::Decode(error.into()))
+}
+
+/// SQLite lets a damaged column change its type. Such a value reads as empty, and so fails its checksum.
+fn bytes(row: &AnyRow, column: usize) -> Vec<u8> {
+    row.try_get(column).unwrap_or_default()
+}
+
+/// A number that a checksum covers.
+fn number(row: &AnyRow, column: usize) -> u64 {
+    row.try_get::<i64, _>(column).unwrap_or_default() as u64
+}

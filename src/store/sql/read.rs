@@ -1,0 +1,84 @@
+//! Reading games back. The outer result is the database's; the inner one is the verdict of the checksums.
+
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
+use uuid::Uuid;
+
+use super::{bytes, id, number, uuid};
+use crate::store::seal::Place;
+use crate::store::{BlobId, Chunk, Effects, Head, Listed, Result, Summary};
+
+type Checked<T> = sqlx::Result<Result<T>>;
+
+pub(super) async fn head(db: &mut AnyConnection, game: Uuid) -> Checked<Option<Head>> {
+    let query = sqlx::query("SELECT head, status, wake_at, listing FROM games WHERE id = $1");
+    let Some(row) = query.bind(id(game)).fetch_optional(db).await? else { return Ok(Ok(None)) };
+    let summary = || {
+        let listing = Place::Listing(game).open(bytes(&row, 3)).ok()?;
+        Some(Summary { status: row.try_get(1).ok()?, wake_at: row.try_get(2).ok()?, listing })
+    };
+    Ok(Place::Head(game).open_record(bytes(&row, 0)).map(|snapshot| Some(Head { snapshot, summary: summary() })))
+}
+
+pub(super) async fn piece(db: &mut AnyConnection, game: Uuid, blob: BlobId, piece: u32) -> Checked<Vec<u8>> {
+    let row = sqlx::query("SELECT data FROM pieces WHERE game = $1 AND seq = $2 AND attempt = $3 AND piece = $4")
+        .bind(id(game))
+        .bind(blob.seq as i64)
+        .bind(blob.attempt)
+        .bind(i64::from(piece))
+        .fetch_optional(db)
+        .await?;
+    let place = Place::Piece(game, blob, piece);
+    Ok(row.ok_or_else(|| place.damaged("is missing")).and_then(|row| place.open(bytes(&row, 0))))
+}
+
+pub(super) async fn journal(db: &mut AnyConnection, game: Uuid, seq: u64) -> Checked<Vec<(u64, Effects)>> {
+    let text = "SELECT seq, data FROM journal WHERE game = $1 AND seq > $2
+                UNION ALL SELECT seq, data FROM journal_inbox WHERE game = $1 AND seq > $2 ORDER BY seq";
+    let rows = sqlx::query(text).bind(id(game)).bind(seq as i64).fetch_all(db).await?;
+    let open = |row: AnyRow| {
+        let seq = number(&row, 0);
+        Ok((seq, Place::Journal(game, seq).open_effects(bytes(&row, 1))?))
+    };
+    Ok(rows.into_iter().map(open).collect())
+}
+
+pub(super) async fn archive(db: &mut AnyConnection, game: Uuid, stream: i64, item: u64) -> Checked<Option<Chunk>> {
+    let holding = "SELECT first_item, last_item, tick, data FROM archive
+                   WHERE game = $1 AND stream = $2 AND last_item >= $3 AND first_item <= $3 ORDER BY last_item LIMIT 1";
+    let next = "SELECT first_item, last_item, tick, data FROM archive
+                WHERE game = $1 AND stream = $2 AND last_item >= $3 ORDER BY last_item, first_item LIMIT 1";
+    for text in [holding, next] {
+        let query = sqlx::query(text).bind(id(game)).bind(stream).bind(item as i64);
+        if let Some(row) = query.fetch_optional(&mut *db).await? {
+            let (first, last, tick) = (number(&row, 0), number(&row, 1), number(&row, 2));
+            let data = Place::Archive { game, stream, first, last }.open(bytes(&row, 3));
+            return Ok(data.map(|data| Some(Chunk { stream, first, last, tick, data })));
+        }
+    }
+    Ok(Ok(None))
+}
+
+pub(super) async fn list(
+    db: &mut AnyConnection,
+    status: Option<&str>,
+    after: Option<Uuid>,
+    limit: usize,
+) -> sqlx::Result<Vec<Listed>> {
+    let text = match status {
+        Some(_) => "SELECT id, listing FROM games WHERE id > $1 AND status = $3 ORDER BY id LIMIT $2",
+        None => "SELECT id, listing FROM games WHERE id > $1 ORDER BY id LIMIT $2",
+    };
+    let mut query = sqlx::query(text).bind(id(after.unwrap_or_default())).bind(limit.min(i32::MAX as usize) as i64);
+    if let Some(status) = status {
+        query = query.bind(status);
+    }
+    let open = |row: &AnyRow| uuid(row, 0).ok().map(|game| (game, Place::Listing(game).open(bytes(row, 1))));
+    Ok(query.fetch_all(db).await?.iter().filter_map(open).collect())
+}
+
+pub(super) async fn request_key(db: &mut AnyConnection, key: [u8; 32], since: i64) -> Checked<Option<Vec<u8>>> {
+    let query = sqlx::query("SELECT data FROM request_keys WHERE id = $1 AND written_at >= $2");
+    let row = query.bind(key.to_vec()).bind(since).fetch_optional(db).await?;
+    Ok(row.map(|row| Place::RequestKey(key).open(bytes(&row, 0))).transpose())
+}

@@ -1,0 +1,152 @@
+//! The store's promises, on SQLite or, with `ORDERTICK_TEST_POSTGRES` set, on PostgreSQL.
+
+use tempfile::TempDir;
+
+use super::*;
+
+const KEEP_ALL: Retention = Retention { aged_stream: 2, written_since: 0, since_tick: 0 };
+
+fn new_url(directory: &TempDir) -> String {
+    let name = Uuid::new_v4().simple();
+    match std::env::var("ORDERTICK_TEST_POSTGRES") {
+        Ok(server) => format!("{server}/t_{name}"),
+        Err(_) => format!("sqlite://{}/{name} É.db", directory.path().display()),
+    }
+}
+
+async fn open() -> (SqlStore, String, TempDir) {
+    let directory = TempDir::new().unwrap();
+    let url = new_url(&directory);
+    (SqlStore::open(&url).await.unwrap(), url, directory)
+}
+
+fn summary(status: &str, wake_at: Option<i64>) -> Summary {
+    Summary { status: status.into(), wake_at, listing: status.into() }
+}
+
+fn new_game(key: Option<RequestKey>) -> NewGame {
+    let snapshot = Blob { id: BlobId { seq: 0, attempt: 1 }, pieces: 1, bytes: 5 };
+    NewGame { id: Uuid::new_v4(), snapshot, last_pieces: vec![b"first".into()], summary: summary("lobby", None), key }
+}
+
+async fn claim(store: &SqlStore, game: Uuid) -> Claim {
+    let epoch = store.ownership(game).await.unwrap().unwrap().epoch;
+    store.claim(game, epoch, 1).await.unwrap().unwrap()
+}
+
+async fn create(store: &SqlStore) -> Claim {
+    let game = new_game(None);
+    let id = game.id;
+    assert!(store.create(game).await.unwrap());
+    claim(store, id).await
+}
+
+fn effects(seq: u64) -> Effects {
+    Effects::Inline(seq.to_le_bytes().into())
+}
+
+fn append(claim: Claim, seq: u64) -> Append {
+    Append { claim, seq, effects: effects(seq), summary: None }
+}
+
+async fn count(store: &SqlStore, table: &str) -> i64 {
+    let text = sqlx::AssertSqlSafe(format!("SELECT count(*) FROM {table}"));
+    store.reads.run(async move |db| sqlx::query_scalar(text).fetch_one(db).await).await.unwrap()
+}
+
+#[tokio::test]
+async fn commits_of_many_games_read_back_in_order_also_from_a_backup() {
+    let (store, url, directory) = open().await;
+    let identity = store.identity(Identity { secret: [1; 32], generation: 0 }).await.unwrap();
+    let mut claims = Vec::new();
+    for _ in 0..70 {
+        claims.push(create(&store).await);
+    }
+    for seq in 1..=40 {
+        let appends: Vec<_> = claims.iter().map(|&claim| append(claim, seq)).collect();
+        assert_eq!(store.commit(&appends).await, Ok(vec![]));
+    }
+    let file = directory.path().join("backup");
+    assert_eq!(backup(&url, &file).await, Ok(70));
+    let copy = new_url(&directory);
+    assert_eq!(restore(&file, &copy).await, Ok(70));
+    assert!(matches!(restore(&file, &copy).await, Err(StoreError::Refused(_))));
+    let copy = SqlStore::open(&copy).await.unwrap();
+    let restored = copy.identity(Identity { secret: [2; 32], generation: 0 }).await.unwrap();
+    assert!(restored.secret == identity.secret && restored.generation != identity.generation);
+    let expected: Vec<_> = (3..=40).map(|seq| (seq, effects(seq))).collect();
+    for claim in claims {
+        assert_eq!(store.journal(claim.game, 2).await.unwrap(), expected);
+        assert_eq!(copy.journal(claim.game, 2).await.unwrap(), expected);
+    }
+}
+
+#[tokio::test]
+async fn a_stale_claim_or_a_taken_seq_fails_that_game_alone() {
+    let (store, ..) = &open().await;
+    let (stale, taken, sound) = (create(store).await, create(store).await, create(store).await);
+    claim(store, stale.game).await;
+    store.commit(&[Append { effects: effects(9), ..append(taken, 1) }]).await.unwrap();
+    let appends =
+        [stale, taken, sound].map(|claim| Append { summary: Some(summary("running", Some(5))), ..append(claim, 1) });
+    assert_eq!(store.commit(&appends).await, Ok(vec![stale.game, taken.game]));
+    assert_eq!(store.journal(stale.game, 0).await, Ok(vec![]));
+    assert_eq!(store.list(Some("running"), None, 9).await, Ok(vec![(sound.game, Ok("running".into()))]));
+    assert_eq!((store.due(1, 4).await, store.due(1, 5).await), (Ok(vec![]), Ok(vec![sound.game])));
+    assert_eq!(store.set_head(stale, new_game(None).snapshot).await, Ok(false));
+    assert_eq!(store.delete(stale, None).await, Ok(false));
+}
+
+#[tokio::test]
+async fn a_snapshot_and_retention_let_old_rows_go_and_deletion_all_of_them() {
+    let (store, ..) = &open().await;
+    let claim = create(store).await;
+    let game = claim.game;
+    for seq in 1..=3 {
+        store.commit(&[append(claim, seq)]).await.unwrap();
+    }
+    let head = Blob { id: BlobId { seq: 2, attempt: 7 }, pieces: 1, bytes: 1 };
+    for piece in 0..20 {
+        store.put_piece(game, BlobId { seq: 2, attempt: 6 }, piece, vec![0]).await.unwrap();
+    }
+    store.put_piece(game, head.id, 0, vec![1]).await.unwrap();
+    let chunk = |stream, first, last| Chunk { stream, first, last, tick: last, data: vec![last as u8] };
+    store.put_archive(game, vec![chunk(0, 1, 4), chunk(0, 5, 9), chunk(2, 1, 4)], 100).await.unwrap();
+    assert_eq!(store.set_head(claim, head).await, Ok(true));
+    while store.sweep(game, head.id, Retention { since_tick: 5, ..KEEP_ALL }).await.unwrap() {}
+    assert_eq!(store.head(game).await, Ok(Head { snapshot: head, summary: Some(summary("lobby", None)) }));
+    assert_eq!((count(store, "pieces").await, store.piece(game, head.id, 0).await), (1, Ok(vec![1])));
+    assert_eq!(store.journal(game, 0).await, Ok(vec![(3, effects(3))]));
+    assert_eq!(store.archive(game, 0, 2).await, Ok(Some(chunk(0, 5, 9))));
+    assert_eq!(store.archive(game, 2, 2).await, Ok(Some(chunk(2, 1, 4))));
+    store.sweep(game, head.id, Retention { written_since: 101, ..KEEP_ALL }).await.unwrap();
+    assert_eq!(store.archive(game, 2, 2).await, Ok(None));
+
+    assert_eq!(store.delete(claim, None).await, Ok(true));
+    assert_eq!(store.commit(&[append(claim, 4)]).await, Ok(vec![game]));
+    while store.purge(0, 0).await.unwrap() {}
+    for table in ["games", "journal", "pieces", "archive", "trash"] {
+        assert_eq!(count(store, table).await, 0, "{table}");
+    }
+}
+
+#[tokio::test]
+async fn a_key_creates_one_game_until_it_expires() {
+    let (store, ..) = &open().await;
+    let key = |now, since| Some(RequestKey { id: [3; 32], now, since, data: vec![now as u8] });
+    assert_eq!(store.create(new_game(key(10, 0))).await, Ok(true));
+    assert_eq!(store.create(new_game(key(11, 10))).await, Ok(false));
+    assert_eq!(store.request_key([3; 32], 10).await, Ok(Some(vec![10])));
+    assert_eq!(store.request_key([3; 32], 11).await, Ok(None));
+    assert_eq!(store.create(new_game(key(12, 11))).await, Ok(true));
+    while store.purge(0, 13).await.unwrap() {}
+    assert_eq!((count(store, "games").await, count(store, "request_keys").await), (2, 0));
+}
+
+#[tokio::test]
+async fn a_newer_schema_is_refused() {
+    let (store, url, _directory) = open().await;
+    store.chore(async |db| db.execute("UPDATE _sqlx_migrations SET version = 9999").await).await.unwrap();
+    store.close().await;
+    assert_eq!(SqlStore::open(&url).await.err(), Some(open::newer_release(9999)));
+}
