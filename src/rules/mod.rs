@@ -1,10 +1,11 @@
 //! The rulesets that come with the server.
 
 mod declared;
+mod minisec;
 
 use crate::sim::Rulesets;
 
 /// Every built-in ruleset. Add your own with [`Rulesets::with`].
 pub fn builtin() -> Rulesets {
-    Rulesets::default().with::<declared::Declared>()
+    Rulesets::default().with::<declared::Declared>().with::<minisec::Minisec>()
 }
