@@ -41,7 +41,7 @@ limits! {
     max_players: usize = 64, "ORDERTICK_MAX_PLAYERS";
     /// Objects in a game.
     max_objects: usize = 1_000_000, "ORDERTICK_MAX_OBJECTS";
-    /// Bytes in an object's state and private data together, or in an event's text and data.
+    /// Bytes in an object's kind, name, state and private data together, or in an event's text and data.
     max_object_bytes: usize = 1 << 20, "ORDERTICK_MAX_OBJECT_BYTES";
     /// The shortest tick of a real-time game, in milliseconds.
     min_tick_ms: u64 = 10, "ORDERTICK_MIN_TICK_MS";

@@ -1,13 +1,13 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A seat, numbered from 0.
 pub type Player = u32;
 
 /// A set of players. A game has at most [`PlayerSet::CAPACITY`]; larger numbers are never members.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct PlayerSet(u64);
 
 impl PlayerSet {
@@ -110,5 +110,22 @@ impl Sub for PlayerSet {
 impl fmt::Debug for PlayerSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_set().entries(self.iter()).finish()
+    }
+}
+
+/// A list of players in JSON, and bits elsewhere.
+impl Serialize for PlayerSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() { serializer.collect_seq(self.iter()) } else { self.0.serialize(serializer) }
+    }
+}
+
+impl<'de> Deserialize<'de> for PlayerSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Vec::<Player>::deserialize(deserializer).map(Self::from_iter)
+        } else {
+            u64::deserialize(deserializer).map(Self)
+        }
     }
 }

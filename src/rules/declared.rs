@@ -117,7 +117,7 @@ impl Ruleset for Declared {
     fn setup(&self, turn: &mut Turn) -> Result<(), RuleError> {
         self.objects.iter().enumerate().try_for_each(|(index, object)| {
             let created = turn.create_with_id(object.id(), object.clone());
-            created.map(drop).map_err(|error| RuleError::new(format!("`options.objects[{index}]`: {error}")))
+            created.map(drop).map_err(|error| error.context(format_args!("`options.objects[{index}]`")))
         })
     }
 

@@ -107,19 +107,20 @@ impl PlacedEntry {
 pub(crate) struct Applied {
     pub entry: Option<PlacedEntry>,
     pub entries: Option<Vec<PlacedEntry>>,
-    pub revision: u64,
+    /// `None` until the batch has run.
+    pub revision: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BatchOutcome {
     pub results: Vec<Result<Applied, Refusal>>,
-    /// The edit that failed an atomic batch.
+    /// If the batch failed whole, the edit that it failed at.
     pub failed: Option<usize>,
 }
 
 impl BatchOutcome {
     pub fn refused(batch: &Batch, refusal: &Refusal) -> Self {
-        Self { results: vec![Err(refusal.clone()); batch.edits.len()], failed: None }
+        Self { results: vec![Err(refusal.clone()); batch.edits.len()], failed: Some(0) }
     }
 }
 
@@ -255,7 +256,7 @@ impl Txn<'_> {
                 results[index] = result;
                 return BatchOutcome { results, failed: Some(index) };
             }
-            results.push(result);
+            results.push(result.map_err(without_lists));
         }
         for (id, draft) in staged.drafts {
             self.put_draft(id, draft);
@@ -276,9 +277,17 @@ impl Txn<'_> {
     }
 }
 
+/// A result shows only its code, and a batch of mismatches must not hold a copy of the queue for each.
+fn without_lists(mut refusal: Refusal) -> Refusal {
+    if let Refusal::Queue(QueueError::ReorderMismatch { missing, extra, duplicate }) = &mut refusal {
+        [*missing, *extra, *duplicate] = Default::default();
+    }
+    refusal
+}
+
 /// Fills in the revision, progress and estimates that the whole batch led to.
 fn describe(applied: &mut Applied, slot: &Slot) {
-    applied.revision = slot.queue.revision;
+    applied.revision = Some(slot.queue.revision);
     let entries = &slot.queue.entries;
     // An insert is usually near the end, and a `set` is usually left in its order.
     let find = |name: EntryName| entries.iter().rposition(|entry| entry.name == name);

@@ -34,6 +34,6 @@ pub use turn::Turn;
 pub(crate) use change::{Change, ChangeError, ChangeFault, ObjectPatch};
 pub(crate) use edit::{Applied, Batch, BatchOutcome, Edit, Op, PlacedEntry, Refusal, check_order, controlled, takes};
 pub(crate) use rules::{Rules, guarded};
-pub(crate) use step::{Input, StepError, TickInput, apply, genesis, step};
+pub(crate) use step::{Input, StepError, TickInput, apply, apply_batch, genesis, step};
 pub(crate) use txn::{Changed, Outcome};
 pub(crate) use world::{Bounds, Meta, Slot, World};

@@ -69,6 +69,10 @@ impl Object {
         self.viewers().contains(player)
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.kind.len() + self.name.len() + self.state.as_str().len() + self.private.as_str().len()
+    }
+
     pub(crate) fn viewers(&self) -> PlayerSet {
         if self.hidden { self.controllers() | self.seen_by } else { PlayerSet::first(PlayerSet::CAPACITY) }
     }

@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::txn::WriteError;
 use super::{About, Ending, Index, Object, OptionError, Plan, Queued, Sight, Turn};
 use crate::orders::{ObjectId, Order, OrderType, Param, Player, Resource};
 
@@ -182,23 +183,41 @@ impl Intent {
 
 /// A failure of the rules themselves. Any error converts to it with `?`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RuleError(String);
+pub struct RuleError {
+    message: String,
+    over_limit: bool,
+}
 
 impl RuleError {
     /// An error with this message, which the host is shown.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
+        Self { message: message.into(), over_limit: false }
+    }
+
+    /// The same error, saying where it happened.
+    #[must_use]
+    pub fn context(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(super) fn from_write(error: WriteError) -> Self {
+        let over_limit = matches!(error, WriteError::TooManyObjects(_) | WriteError::TooLarge(_));
+        Self { message: error.to_string(), over_limit }
+    }
+
+    pub(crate) fn is_over_limit(&self) -> bool {
+        self.over_limit
     }
 }
 
 impl<E: std::error::Error> From<E> for RuleError {
     fn from(error: E) -> Self {
-        Self(error.to_string())
+        Self::new(error.to_string())
     }
 }
 
 impl fmt::Display for RuleError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.message)
     }
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::txn::Txn;
-use super::{Batch, Bounds, Change, ChangeError, Ending, Meta, Outcome, RuleError, Rules, Sight, Turn, World, guarded};
+use super::{
+    Batch, BatchOutcome, Bounds, Change, ChangeError, Ending, Meta, Outcome, RuleError, Rules, Sight, Turn, World,
+    guarded,
+};
 use crate::orders::{ObjectId, Player, PlayerSet};
 
 /// Why a tick is being run.
@@ -60,6 +63,13 @@ pub(crate) fn genesis(rules: &Rules, seed: [u8; 32], bounds: Bounds) -> Result<(
     let mut world = World::new(Meta::new(rules.players, seed, bounds));
     let outcome = run_rules(Txn::new(&mut world, rules), Reason::Authority, |turn| rules.ruleset.setup(turn))?;
     Ok((world, outcome))
+}
+
+pub(crate) fn apply_batch(world: &mut World, rules: &Rules, batch: &Batch) -> (Outcome, BatchOutcome) {
+    let mut txn = Txn::new(world, rules);
+    txn.edit(std::iter::once(batch));
+    let applied = txn.outcome.batches.pop().unwrap_or_default();
+    (txn.commit(), applied)
 }
 
 pub(crate) fn apply(world: &mut World, rules: &Rules, input: &Input) -> Result<Outcome, ChangeError> {

@@ -83,7 +83,7 @@ impl<'a> Turn<'a> {
     /// # Errors
     /// Also if the ID is taken.
     pub fn create_with_id(&mut self, id: ObjectId, object: Object) -> Result<ObjectId, RuleError> {
-        Ok(self.txn.create(Object { id, ..object })?)
+        self.txn.create(Object { id, ..object }).map_err(RuleError::from_write)
     }
 
     /// How many more objects the world can hold.

@@ -21,6 +21,13 @@ pub(crate) struct Changed {
     pub splice: Splice,
 }
 
+impl Changed {
+    /// Whether the object itself was written, made or removed, and not just its queue.
+    pub fn object_differs(&self) -> bool {
+        !self.before.as_ref().zip(self.after.as_ref()).is_some_and(|(old, new)| Arc::ptr_eq(&old.object, &new.object))
+    }
+}
+
 /// Everything that an input or a tick did. Nothing downstream needs to search the world.
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
@@ -103,10 +110,8 @@ impl<'a> Txn<'a> {
         if object == *slot.object {
             return Ok(());
         }
-        if object.state != slot.object.state
-            || object.private != slot.object.private
-            || object.owner != slot.object.owner
-        {
+        // A limit that has been lowered must not stop an object that is over it from being controlled or shared.
+        if object.size() > slot.object.size() || object.owner != slot.object.owner {
             self.check(&object)?;
         }
         if object.owner != slot.object.owner {
@@ -239,7 +244,7 @@ impl<'a> Txn<'a> {
         if let Some(owner) = object.owner.filter(|owner| *owner as usize >= players) {
             return Err(WriteError::UnknownPlayer(owner));
         }
-        if object.state.as_str().len() + object.private.as_str().len() > bounds.object_bytes {
+        if object.size() > bounds.object_bytes {
             return Err(WriteError::TooLarge(bounds.object_bytes));
         }
         Ok(())

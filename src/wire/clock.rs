@@ -118,6 +118,9 @@ pub struct Clock {
     /// How many ticks ahead an input may be scheduled.
     #[schema(required)]
     pub max_early: Option<u64>,
+    /// The time that a paused turn has left until its deadline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remaining_ms: Option<u64>,
     /// The time that has passed inside the open real-time tick.
     #[schema(required)]
     pub elapsed_ms: Option<u64>,
@@ -140,6 +143,7 @@ impl Clock {
             playout_ticks: None,
             max_late: None,
             max_early: None,
+            remaining_ms: None,
             elapsed_ms: None,
             overruns: None,
         }

@@ -1,0 +1,133 @@
+//! From edits as they were sent to edits that can be applied: well formed, with every name chosen.
+
+use crate::Limits;
+use crate::orders::{EntryName, ObjectId, Order, OrderId, Place, Player};
+use crate::sim::{Batch, Edit, Op, Refusal, Rules};
+use crate::wire::{self, Code, Problem};
+
+/// Where names come from. A prediction makes up its own.
+pub(super) trait Names {
+    fn may_edit(&self, object: ObjectId) -> Result<(), Refusal>;
+    fn is_registered(&self, id: OrderId) -> bool;
+    fn register(&mut self, order: Order) -> Result<OrderId, Refusal>;
+    fn version(&mut self) -> u64;
+}
+
+pub(super) fn well_formed(rules: &Rules, order: &wire::NewOrder, limits: &Limits) -> Result<Order, Refusal> {
+    let params = order.params.as_ref().unwrap_or(const { &wire::Members::new() });
+    let order = rules.order(&order.r#type, params).map_err(Refusal::BadParameters)?;
+    let bytes = r#"{"type":"","params":}"#.len() + order.name().len() + order.params().as_str().len();
+    if bytes > limits.max_order_bytes { Err(Refusal::OrderTooLarge { limit: limits.max_order_bytes }) } else { Ok(order) }
+}
+
+/// Refuses a list that is too long, or an edit whose fields contradict each other. That fails even a batch that is not
+/// atomic, as any other malformed field does.
+pub(super) fn check_shapes(edits: &[wire::Edit], limits: &Limits) -> Result<(), Problem> {
+    if edits.len() > limits.max_batch_edits {
+        return Err(Problem::new(Code::TooLarge, format!("a batch holds at most {} edits", limits.max_batch_edits)));
+    }
+    edits.iter().enumerate().try_for_each(|(index, edit)| {
+        let named = |fault| Problem::new(Code::BadRequest, format!("`edits[{index}]`: {fault}")).with_edit(index);
+        check_shape(edit).map_err(named)
+    })
+}
+
+pub(super) fn check_shape(edit: &wire::Edit) -> Result<(), &'static str> {
+    let one_order = |id: &Option<u64>, order: &Option<wire::NewOrder>| match (id, order) {
+        (None, None) => Err("give `order_id` or `order`"),
+        (Some(_), Some(_)) => Err("give `order_id` or `order`, not both"),
+        _ => Ok(()),
+    };
+    let one_place = |before: bool, at: bool| if before && at { Err("give `before` or `at`, not both") } else { Ok(()) };
+    match edit {
+        wire::Edit::Insert(it) => one_order(&it.order_id, &it.order).and(one_place(it.before.is_some(), it.at.is_some())),
+        wire::Edit::Move(it) => one_place(it.before.is_some(), it.at.is_some()),
+        wire::Edit::Replace(it) => one_order(&it.order_id, &it.order),
+        wire::Edit::Set(it) => it.orders.iter().try_for_each(|item| one_order(&item.order_id, &item.order)),
+        _ => Ok(()),
+    }
+}
+
+/// The OrderIDs that edits ask for.
+pub(super) fn order_ids(edits: &[wire::Edit]) -> impl Iterator<Item = u64> {
+    edits.iter().flat_map(|edit| {
+        let (one, items) = match edit {
+            wire::Edit::Insert(insert) => (insert.order_id, &[][..]),
+            wire::Edit::Replace(replace) => (replace.order_id, &[][..]),
+            wire::Edit::Set(set) => (None, &set.orders[..]),
+            _ => (None, &[][..]),
+        };
+        one.into_iter().chain(items.iter().filter_map(|item| item.order_id))
+    })
+}
+
+pub(super) struct Preparer<'a, N> {
+    pub rules: &'a Rules,
+    pub limits: &'a Limits,
+    pub names: N,
+}
+
+impl<N: Names> Preparer<'_, N> {
+    /// An edit that is refused keeps its place. In an atomic batch those after it are not looked at.
+    pub fn batch(&mut self, player: Player, atomic: bool, edits: &[wire::Edit]) -> Batch {
+        let mut doomed = false;
+        let prepare = |edit: &wire::Edit| {
+            let object = edit.object();
+            let prepared = if doomed { Err(Refusal::BatchFailed) } else { self.names.may_edit(object) };
+            let (if_revision, op) = prepared.and_then(|()| self.op(edit)).unwrap_or_else(|refusal| {
+                doomed = atomic;
+                (None, Op::Refused(Box::new(refusal)))
+            });
+            Edit { object, if_revision, op }
+        };
+        Batch { player, atomic, edits: edits.iter().map(prepare).collect() }
+    }
+
+    fn op(&mut self, edit: &wire::Edit) -> Result<(Option<u64>, Op), Refusal> {
+        Ok(match edit {
+            wire::Edit::Insert(it) => {
+                let (entry, repeat) = (self.new_entry(it.order_id, it.order.as_ref())?, it.repeat == Some(true));
+                (it.if_revision, Op::Insert { entry, repeat, place: place(it.before, it.at) })
+            }
+            wire::Edit::Delete(it) => (it.if_revision, Op::Delete { entry: it.entry.into() }),
+            wire::Edit::Reorder(it) => {
+                (it.if_revision, Op::Reorder { entries: it.entries.iter().map(|name| (*name).into()).collect() })
+            }
+            wire::Edit::Move(it) => (it.if_revision, Op::Move { entry: it.entry.into(), place: place(it.before, it.at) }),
+            wire::Edit::Replace(it) => {
+                let with = self.new_entry(it.order_id, it.order.as_ref())?;
+                (it.if_revision, Op::Replace { entry: it.entry.into(), with, repeat: it.repeat })
+            }
+            wire::Edit::Set(it) => {
+                let item = |item: &wire::SetItem| {
+                    Ok((self.new_entry(item.order_id, item.order.as_ref())?, item.repeat == Some(true)))
+                };
+                (it.if_revision, Op::Set { items: it.orders.iter().map(item).collect::<Result<_, _>>()? })
+            }
+            wire::Edit::Control(it) => {
+                let value = self.rules.control(&it.name, &it.value).map_err(Refusal::BadParameters)?;
+                if it.value.to_string().len() > self.limits.max_order_bytes {
+                    return Err(Refusal::OrderTooLarge { limit: self.limits.max_order_bytes });
+                }
+                (it.if_revision, Op::Control { name: it.name.clone(), value })
+            }
+        })
+    }
+
+    fn new_entry(&mut self, id: Option<u64>, order: Option<&wire::NewOrder>) -> Result<EntryName, Refusal> {
+        let order_id = match order {
+            Some(order) => self.names.register(well_formed(self.rules, order, self.limits)?)?,
+            None => id.map(OrderId).filter(|id| self.names.is_registered(*id)).ok_or(Refusal::UnknownOrder)?,
+        };
+        Ok(EntryName { order_id, version: self.names.version() })
+    }
+}
+
+fn place(before: Option<wire::EntryName>, at: Option<wire::Place>) -> Place {
+    match (before, at) {
+        (Some(anchor), _) => Place::Before(anchor.into()),
+        (None, Some(wire::Place::Front)) => Place::Front,
+        (None, Some(wire::Place::Next)) => Place::Next,
+        (None, Some(wire::Place::End) | None) => Place::End,
+    }
+}

@@ -1,0 +1,134 @@
+//! The records that were touched for one viewer since a cursor, in their present form.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Bound;
+
+use super::cursor::Paging;
+use super::stamps::{Key, Part};
+use super::{Audience, Cursor, Stamps, Viewer, form};
+use crate::orders::{ObjectId, OrderId};
+use crate::sim::{Slot, World};
+use crate::wire;
+
+/// About how much JSON a page holds before it is cut, however few its records.
+pub(crate) const PAGE_BYTES: usize = 16 << 20;
+const ENTRY_BYTES: usize = 200;
+
+#[derive(Debug)]
+pub(crate) struct Delta {
+    pub objects: Vec<wire::Object>,
+    pub queues: Vec<wire::Queue>,
+    pub removed_objects: Vec<ObjectId>,
+    pub removed_queues: Vec<ObjectId>,
+    pub orders: Vec<wire::Order>,
+    /// Where the next reply starts. Its `next_event` is left as it was.
+    pub cursor: Cursor,
+    pub records: usize,
+    bytes: usize,
+    defined: BTreeSet<OrderId>,
+}
+
+impl Stamps {
+    /// The cursor of a client that has nothing.
+    pub fn beginning(&self, viewer: Viewer, next_event: u64) -> Cursor {
+        let start = (0, (ObjectId::nil(), Part::Object));
+        Cursor { stamp: 0, next_event, paging: Some(Paging { removals_after: self.viewer(viewer).stamp, last: start }) }
+    }
+
+    /// Whether everything that the cursor's holder has missed is still known.
+    pub fn can_serve(&self, viewer: Viewer, cursor: &Cursor) -> bool {
+        let state = self.viewer(viewer);
+        (state.floor..=state.stamp).contains(&cursor.removals_after())
+    }
+
+    /// The changes since the cursor, for all viewers, oldest first.
+    fn since(&self, viewer: Viewer, cursor: &Cursor) -> impl Iterator<Item = (&(u64, Key), &Audience)> {
+        let last = cursor.paging.map_or((cursor.stamp, (ObjectId::max(), Part::QueueShown)), |paging| paging.last);
+        let newest = self.viewer(viewer).stamp;
+        self.by_stamp.range((Bound::Excluded(last), Bound::Unbounded)).take_while(move |((stamp, _), _)| *stamp <= newest)
+    }
+
+    /// Whether a delta would take more than `work`, in records and entries to visit.
+    pub fn exceeds(&self, world: &World, viewer: Viewer, cursor: &Cursor, work: usize) -> bool {
+        let mut left = work;
+        self.since(viewer, cursor).any(|((_, (id, part)), audience)| {
+            let queue = (*part == Part::Queue && audience.contains(viewer)).then(|| world.slot(*id)).flatten();
+            left = left.saturating_sub(1 + queue.map_or(0, |slot| slot.queue.entries.len()));
+            left == 0
+        })
+    }
+
+    pub fn delta(&self, world: &World, viewer: Viewer, from: &Cursor, max_records: usize) -> Delta {
+        let mut delta = Delta::new(Cursor { stamp: self.viewer(viewer).stamp, next_event: from.next_event, paging: None });
+        let (removals_after, mut last) = (from.removals_after(), None);
+        for (&(stamp, (id, part)), _) in self.since(viewer, from).filter(|(_, audience)| audience.contains(viewer)) {
+            let slot = match part {
+                Part::Object => form::seen(world, viewer, id),
+                _ => form::seen_inside(world, viewer, id),
+            };
+            if slot.is_err() && stamp <= removals_after {
+                continue;
+            }
+            if let Some(last) = last.filter(|_| delta.records >= max_records || delta.bytes >= PAGE_BYTES) {
+                delta.cursor = Cursor { paging: Some(Paging { removals_after, last }), ..*from };
+                break;
+            }
+            match (part, slot) {
+                (Part::Object, Ok(slot)) => delta.add_object(slot, viewer),
+                (Part::Object, Err(_)) => delta.removed_objects.push(id),
+                (_, Ok(slot)) => {
+                    let known_through = if self.queue_shown(id, viewer) > from.stamp { 0 } else { from.stamp };
+                    delta.add_queue(world, slot, known_through);
+                }
+                (_, Err(_)) => delta.removed_queues.push(id),
+            }
+            delta.records += 1;
+            last = Some((stamp, (id, part)));
+        }
+        delta
+    }
+}
+
+impl Delta {
+    fn new(cursor: Cursor) -> Self {
+        let (objects, queues, removed_objects, removed_queues, orders, defined) = Default::default();
+        Self { objects, queues, removed_objects, removed_queues, orders, cursor, records: 0, bytes: 0, defined }
+    }
+
+    /// A whole view at once, without stamps or pages.
+    pub fn whole(world: &World, viewer: Viewer) -> Self {
+        let mut delta = Self::new(Cursor { stamp: 0, next_event: 1, paging: None });
+        for slot in world.slots().values().filter(|slot| viewer.sees(&slot.object)) {
+            delta.add_object(slot, viewer);
+            if viewer.sees_inside(&slot.object) {
+                delta.add_queue(world, slot, 0);
+            }
+        }
+        delta
+    }
+
+    fn add_object(&mut self, slot: &Slot, viewer: Viewer) {
+        let object = form::object(&slot.object, viewer);
+        self.bytes += form::size(&object);
+        self.objects.push(object);
+    }
+
+    /// The client knows the orders of entries that were added up to the stamp `known_through`.
+    fn add_queue(&mut self, world: &World, slot: &Slot, known_through: u64) {
+        let (old, new): (Vec<_>, Vec<_>) = slot.queue.entries.iter().partition(|entry| entry.added <= known_through);
+        let known: HashSet<_> = if new.is_empty() { HashSet::new() } else { old.iter().map(order_of).collect() };
+        for id in new.iter().map(order_of).filter(|id| !known.contains(id)) {
+            if let Some(order) = world.orders.order(id).filter(|_| self.defined.insert(id)) {
+                let order = form::order(id, order);
+                self.bytes += order.params.as_str().len();
+                self.orders.push(order);
+            }
+        }
+        self.bytes += slot.queue.entries.len() * ENTRY_BYTES;
+        self.queues.push(form::queue(world, slot));
+    }
+}
+
+fn order_of(entry: &&crate::orders::Entry) -> OrderId {
+    entry.name.order_id
+}

@@ -1,0 +1,18 @@
+//! What each viewer may know: the form of every record, which of them changed since a cursor, and the digest.
+//!
+//! Every object, queue and entry that leaves the server gets its form in [`form`].
+
+mod adopt;
+mod audience;
+mod cursor;
+mod delta;
+pub(crate) mod form;
+mod refusal;
+mod stamps;
+
+pub(crate) use adopt::adopt;
+pub(crate) use audience::{Audience, Viewer};
+pub(crate) use cursor::Cursor;
+pub(crate) use delta::{Delta, PAGE_BYTES};
+pub(crate) use refusal::{edit_results, problem};
+pub(crate) use stamps::{Mark, Removal, Stamps, Touch, ViewerState};

@@ -1,0 +1,68 @@
+//! Refusals and results as clients see them.
+
+use super::form;
+use crate::orders::{EntryName, ObjectId, QueueError};
+use crate::sim::{Applied, Batch, BatchOutcome, Edit, Refusal, World};
+use crate::wire::{self, Code, Problem};
+
+/// The problem for a refused edit or read of `object`. Only one who controls a queue can meet the refusals that carry it.
+pub(crate) fn problem(world: &World, object: ObjectId, refusal: &Refusal) -> Problem {
+    let (code, detail) = explain(refusal);
+    let mut problem = Problem::new(code, detail);
+    let names = |names: &[EntryName]| Some(names.iter().map(|name| (*name).into()).collect());
+    match refusal {
+        Refusal::BadParameters(error) => problem.parameter = Some(error.parameter.clone()),
+        Refusal::Sealed => problem.tick = Some(world.tick),
+        Refusal::Queue(QueueError::ReorderMismatch { missing, extra, duplicate }) => {
+            (problem.missing, problem.extra, problem.duplicate) = (names(missing), names(extra), names(duplicate));
+        }
+        _ => {}
+    }
+    if matches!(code, Code::AnchorGone | Code::ReorderMismatch | Code::RevisionMismatch) {
+        problem.queue = world.slot(object).map(|slot| form::queue(world, slot));
+    }
+    problem
+}
+
+pub(crate) fn edit_results(world: &World, batch: &Batch, outcome: &BatchOutcome) -> Vec<wire::EditResult> {
+    let result = |(edit, result): (&Edit, &Result<Applied, Refusal>)| {
+        let (code, detail) = result.as_ref().err().map(explain).unzip();
+        let (applied, entry) = (result.as_ref().ok(), |placed| form::entry(world, edit.object, placed));
+        wire::EditResult {
+            ok: result.is_ok(),
+            code,
+            detail,
+            entry: applied.and_then(|applied| applied.entry).map(entry),
+            entries: applied.and_then(|applied| Some(applied.entries.as_ref()?.iter().copied().map(entry).collect())),
+            revision: applied.and_then(|applied| applied.revision),
+        }
+    };
+    batch.edits.iter().zip(&outcome.results).map(result).collect()
+}
+
+fn explain(refusal: &Refusal) -> (Code, String) {
+    let (code, detail) = match refusal {
+        Refusal::BadParameters(error) => return (Code::BadParameters, error.to_string()),
+        Refusal::NotAllowed(reason) => return (Code::OrderNotAllowed, reason.clone()),
+        Refusal::OrderTooLarge { limit } => return (Code::TooLarge, format!("an order is at most {limit} bytes")),
+        Refusal::Queue(QueueError::Full { limit }) => {
+            return (Code::QueueFull, format!("a queue holds at most {limit} entries"));
+        }
+        Refusal::UnknownObject => (Code::UnknownObject, "there is no such object in your view"),
+        Refusal::NotController => (Code::Forbidden, "you do not control this object"),
+        Refusal::UnknownOrder => (Code::UnknownOrder, "no order is registered under this OrderID"),
+        Refusal::RevisionMismatch => (Code::RevisionMismatch, "the queue is not at the revision that was named"),
+        Refusal::Queue(QueueError::AnchorGone) => (Code::AnchorGone, "the entry named by `before` is not in the queue"),
+        Refusal::Queue(QueueError::UnknownEntry) => (Code::UnknownEntry, "this entry is not in the queue"),
+        Refusal::Queue(QueueError::ReorderMismatch { .. }) => {
+            (Code::ReorderMismatch, "a reorder must list each of the queue's entries once, and no other")
+        }
+        Refusal::Superseded => (Code::Superseded, "a newer input won"),
+        Refusal::BatchFailed => (Code::BatchFailed, "another edit of this atomic batch failed"),
+        Refusal::Sealed => (Code::TickSealed, "the tick that this would run on is sealed"),
+        Refusal::QuotaSpent => (Code::LackOfResources, "you have registered as many distinct orders as a day allows"),
+        Refusal::PlayerLeft => (Code::Forbidden, "you are out of the game"),
+        Refusal::GameOver => (Code::GameNotRunning, "the game is finished"),
+    };
+    (code, detail.to_owned())
+}

@@ -1,0 +1,258 @@
+//! When each record last changed for each viewer.
+//!
+//! A stamp is the edition of the world in which a change was made. Stamps are global, but a viewer learns only of those
+//! in its own audience, and its `seq`, cursor and digest move with nothing else.
+
+use imbl::{OrdMap, Vector};
+use serde::{Deserialize, Serialize};
+
+use super::form::{Tags, queue_tag};
+use super::{Audience, Viewer};
+use crate::orders::{ObjectId, Tick};
+use crate::sim::{Changed, Object, Slot, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Part {
+    Object,
+    Queue,
+    /// Not a record: when an existing queue entered a view, so that all its orders are news.
+    QueueShown,
+}
+
+pub(super) type Key = (ObjectId, Part);
+
+/// The last change to one record, for these viewers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    key: Key,
+    stamp: u64,
+    audience: Audience,
+}
+
+/// Whose form of an object and of its queue a change altered.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Touch {
+    id: ObjectId,
+    object: Audience,
+    queue: Audience,
+    queue_shown: Audience,
+    /// Whether either left someone's view.
+    removal: bool,
+}
+
+/// A note to forget, in time, that an object or its queue left a view.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Removal {
+    tick: Tick,
+    stamp: u64,
+    id: ObjectId,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ViewerState {
+    pub seq: u64,
+    /// Of the last change to its view.
+    pub stamp: u64,
+    /// Of the last removal that has been forgotten. An older cursor can't be served.
+    pub floor: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stamps {
+    /// By [`Viewer::index`].
+    pub viewers: Vec<ViewerState>,
+    pub removals: Vector<Removal>,
+    /// A viewer is in at most one of a record's audiences, so this grows with the world and not with its history.
+    by_key: OrdMap<Key, Vec<(u64, Audience)>>,
+    pub(super) by_stamp: OrdMap<(u64, Key), Audience>,
+    /// A viewer's digest is the sum of the tags that all share, and of its own part.
+    shared_digest: u32,
+    own_digests: Vec<u32>,
+}
+
+/// Who sees a slot's object, and who sees inside it.
+fn audiences(slot: Option<&Slot>, everyone: Audience) -> (Audience, Audience) {
+    let of = |players| Audience::with_observer(players) & everyone;
+    slot.map_or_else(Default::default, |slot| (of(slot.object.viewers()), of(slot.object.controllers())))
+}
+
+impl Touch {
+    pub fn of(changed: &Changed, players: usize) -> Option<Self> {
+        let everyone = Audience::everyone(players);
+        let (saw, saw_inside) = audiences(changed.before.as_ref(), everyone);
+        let (sees, sees_inside) = audiences(changed.after.as_ref(), everyone);
+        let lost = (saw - sees) | (saw_inside - sees_inside);
+        let mut queue = (saw_inside - sees_inside) | (sees_inside - saw_inside);
+        let mut object = queue | lost | (sees - saw);
+        let mut queue_shown = Audience::NONE;
+        if let (Some(before), Some(after)) = (&changed.before, &changed.after) {
+            let (old, new) = (&*before.object, &*after.object);
+            if changed.object_differs() {
+                let shown = |it: &Object| (it.owner, it.shared_with);
+                if (shown(old), &old.state, &old.name, &old.kind) != (shown(new), &new.state, &new.name, &new.kind) {
+                    object |= sees;
+                } else if (&old.private, &old.controls) != (&new.private, &new.controls) {
+                    object |= sees_inside;
+                }
+            }
+            let shown = |slot: &Slot| (slot.queue.revision, slot.queue.working_since);
+            if !changed.splice.is_empty() || shown(before) != shown(after) {
+                queue |= sees_inside;
+            }
+            queue_shown = sees_inside - saw_inside;
+        }
+        let touch = Self { id: changed.id, object, queue, queue_shown, removal: !lost.is_empty() };
+        (!touch.audience().is_empty()).then_some(touch)
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.object | self.queue
+    }
+}
+
+impl Stamps {
+    pub fn new(players: usize) -> Self {
+        Self {
+            viewers: vec![ViewerState::default(); players + 1],
+            removals: Vector::new(),
+            by_key: OrdMap::new(),
+            by_stamp: OrdMap::new(),
+            shared_digest: 0,
+            own_digests: vec![0; players + 1],
+        }
+    }
+
+    pub fn viewer(&self, viewer: Viewer) -> ViewerState {
+        self.viewers.get(viewer.index()).copied().unwrap_or_default()
+    }
+
+    pub fn digest(&self, viewer: Viewer) -> u32 {
+        self.shared_digest.wrapping_add(self.own_digests.get(viewer.index()).copied().unwrap_or_default())
+    }
+
+    pub fn touch(&mut self, touch: Touch, stamp: u64, tick: Tick) {
+        let parts = [(Part::Object, touch.object), (Part::Queue, touch.queue), (Part::QueueShown, touch.queue_shown)];
+        for (part, audience) in parts.into_iter().filter(|(_, audience)| !audience.is_empty()) {
+            self.mark(Mark { key: (touch.id, part), stamp, audience });
+        }
+        if touch.removal {
+            self.removals.push_back(Removal { tick, stamp, id: touch.id });
+        }
+    }
+
+    /// Closes an edition that changed these viewers' views.
+    pub fn publish(&mut self, audience: Audience, stamp: u64) {
+        for viewer in audience.iter() {
+            if let Some(state) = self.viewers.get_mut(viewer.index()) {
+                (state.seq, state.stamp) = (state.seq.saturating_add(1), stamp);
+            }
+        }
+    }
+
+    pub fn mark(&mut self, Mark { key, stamp, mut audience }: Mark) {
+        let Some(marks) = self.by_key.get_mut(&key) else {
+            self.by_key.insert(key, vec![(stamp, audience)]);
+            return list(&mut self.by_stamp, stamp, key, audience);
+        };
+        if let Some(same) = marks.iter().position(|(old, _)| *old == stamp) {
+            audience |= marks.swap_remove(same).1;
+        }
+        withdraw(marks, &mut self.by_stamp, key, audience);
+        marks.push((stamp, audience));
+        list(&mut self.by_stamp, stamp, key, audience);
+    }
+
+    pub fn into_marks(self) -> impl Iterator<Item = Mark> {
+        let marks = |(key, marks): (Key, Vec<_>)| marks.into_iter().map(move |(stamp, audience)| Mark { key, stamp, audience });
+        self.by_key.into_iter().flat_map(marks)
+    }
+
+    /// The stamp at which an existing queue last entered the viewer's view, or 0.
+    pub(super) fn queue_shown(&self, id: ObjectId, viewer: Viewer) -> u64 {
+        let mut marks = self.by_key.get(&(id, Part::QueueShown)).into_iter().flatten();
+        marks.find(|(_, audience)| audience.contains(viewer)).map_or(0, |(stamp, _)| *stamp)
+    }
+
+    /// Forgets removals from before `tick`. Ticks are public, so when a cursor expires tells nothing of hidden activity.
+    pub fn forget_removals(&mut self, world: &World, tick: Tick) {
+        while let Some(Removal { stamp, id, .. }) = self.removals.front().copied().filter(|removal| removal.tick < tick) {
+            self.removals.pop_front();
+            let (sees, sees_inside) = audiences(world.slot(id), Audience::everyone(world.meta.players));
+            for (part, present) in [(Part::Object, sees), (Part::Queue, sees_inside)] {
+                let gone = self.by_stamp.get(&(stamp, (id, part))).map_or(Audience::NONE, |all| *all - present);
+                self.unmark((id, part), gone);
+                self.unmark((id, Part::QueueShown), gone);
+                for viewer in gone.iter() {
+                    if let Some(state) = self.viewers.get_mut(viewer.index()) {
+                        state.floor = state.floor.max(stamp);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Keeps the digests up with one change.
+    pub fn retag(&mut self, changed: &Changed) {
+        let object_differs = changed.object_differs();
+        for (slot, sign) in [(&changed.before, u32::MAX), (&changed.after, 1)] {
+            if let Some(slot) = slot {
+                self.count_tags(slot, object_differs, sign);
+            }
+        }
+    }
+
+    /// Works the digests out afresh, for a world that has just been loaded.
+    pub fn tag_all(&mut self, world: &World) {
+        self.shared_digest = 0;
+        self.own_digests.fill(0);
+        world.slots().values().for_each(|slot| self.count_tags(slot, true, 1));
+    }
+
+    fn count_tags(&mut self, slot: &Slot, with_object: bool, sign: u32) {
+        let (sees, sees_inside) = audiences(Some(slot), Audience::everyone(self.viewers.len().saturating_sub(1)));
+        let mut add = |audience: Audience, tag: u32| {
+            for viewer in audience.iter() {
+                if let Some(digest) = self.own_digests.get_mut(viewer.index()) {
+                    *digest = digest.wrapping_add(tag.wrapping_mul(sign));
+                }
+            }
+        };
+        add(sees_inside, queue_tag(slot));
+        if with_object {
+            let Tags { outside, inside } = Tags::of(&slot.object);
+            add(sees_inside, inside.wrapping_sub(outside));
+            if slot.object.hidden {
+                add(sees, outside);
+            } else {
+                self.shared_digest = self.shared_digest.wrapping_add(outside.wrapping_mul(sign));
+            }
+        }
+    }
+
+    fn unmark(&mut self, key: Key, audience: Audience) {
+        if let Some(marks) = self.by_key.get_mut(&key) {
+            withdraw(marks, &mut self.by_stamp, key, audience);
+            if marks.is_empty() {
+                self.by_key.remove(&key);
+            }
+        }
+    }
+}
+
+fn withdraw(marks: &mut Vec<(u64, Audience)>, by_stamp: &mut OrdMap<(u64, Key), Audience>, key: Key, viewers: Audience) {
+    marks.retain_mut(|(stamp, audience)| {
+        if !(*audience & viewers).is_empty() {
+            *audience = *audience - viewers;
+            list(by_stamp, *stamp, key, *audience);
+        }
+        !audience.is_empty()
+    });
+}
+
+fn list(by_stamp: &mut OrdMap<(u64, Key), Audience>, stamp: u64, key: Key, audience: Audience) {
+    match key.1 {
+        Part::QueueShown => None,
+        _ if audience.is_empty() => by_stamp.remove(&(stamp, key)),
+        _ => by_stamp.insert((stamp, key), audience),
+    };
+}
