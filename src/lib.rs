@@ -1,5 +1,6 @@
 //! The server that strategy games keep their orders in.
 
+mod game;
 pub mod json;
 mod limits;
 pub mod orders;
@@ -7,6 +8,7 @@ pub mod rules;
 pub mod schedule;
 pub mod sim;
 mod store;
+mod view;
 pub mod wire;
 
 pub use limits::Limits;

@@ -14,7 +14,8 @@ fn edit(Intent { object, orders }: Intent) -> wire::Edit {
 impl Game {
     pub(super) fn play_bots(&mut self, now: Millis) {
         let (tick, active) = (self.tick(), self.state.world.meta.active);
-        let to_move = self.state.seats().filter(|(player, seat)| active.contains(*player) && seat.sealed_through < tick);
+        let to_move =
+            self.state.seats().filter(|(player, seat)| active.contains(*player) && seat.sealed_through < tick);
         let to_move: Vec<_> = to_move.filter_map(|(player, seat)| Some((player, seat.bot.clone()?))).collect();
         for (player, bot) in to_move {
             self.play_bot(player, &bot, now);

@@ -29,13 +29,19 @@ fn bad(field: &str, problem: impl std::fmt::Display) -> Problem {
 
 pub(super) fn player_set(field: &str, listed: &[Player], players: usize) -> Result<PlayerSet, Problem> {
     match listed.iter().find(|player| **player as usize >= players) {
-        Some(stranger) => Err(bad(field, format!("names {stranger}, but the players are 0 to {}", players.saturating_sub(1)))),
+        Some(stranger) => {
+            Err(bad(field, format!("names {stranger}, but the players are 0 to {}", players.saturating_sub(1))))
+        }
         None => Ok(listed.iter().copied().collect()),
     }
 }
 
 impl Game {
-    pub(super) fn change_world(&mut self, changes: Vec<wire::Change>, now: Millis) -> Result<wire::WorldChanged, Problem> {
+    pub(super) fn change_world(
+        &mut self,
+        changes: Vec<wire::Change>,
+        now: Millis,
+    ) -> Result<wire::WorldChanged, Problem> {
         self.check_unfinished()?;
         let created = self.change_now(self.checked_changes(changes)?)?;
         self.proceed(now);
@@ -65,12 +71,17 @@ impl Game {
         let players = |field, listed: &[Player]| player_set(field, listed, self.state.players());
         Ok(match change {
             wire::Change::ClearQueues(it) => Change::ClearQueues { objects: it.objects },
-            wire::Change::Eliminate(it) => players("player", &[it.player]).map(|_| Change::Eliminate { player: it.player })?,
+            wire::Change::Eliminate(it) => {
+                players("player", &[it.player]).map(|_| Change::Eliminate { player: it.player })?
+            }
             wire::Change::Event(it) => Change::Event(self.checked_event(it)?),
             wire::Change::End(it) => Change::End(self.checked_ending(it)?),
             _ if !self.state.rules.ruleset.host_edits_world() => {
                 let ruleset = &self.state.identity.ruleset;
-                return Err(bad("op", format!("can only be clear_queues, event, eliminate or end in a `{ruleset}` game")));
+                return Err(bad(
+                    "op",
+                    format!("can only be clear_queues, event, eliminate or end in a `{ruleset}` game"),
+                ));
             }
             wire::Change::Create(it) => Change::Create(self.checked_object(it)?),
             wire::Change::Update(it) => Change::Update { object: it.object, patch: self.checked_patch(it)? },
@@ -81,10 +92,19 @@ impl Game {
             }
             wire::Change::Phase(wire::PhaseChange { name, order_types, players: listed }) => {
                 check_name("name", &name)?;
-                if let Some(unknown) = order_types.iter().flatten().find(|name| self.state.rules.order_type(name).is_none()) {
-                    return Err(bad("order_types", format!("names `{unknown}`, which is not an order type of this game")));
+                if let Some(unknown) =
+                    order_types.iter().flatten().find(|name| self.state.rules.order_type(name).is_none())
+                {
+                    return Err(bad(
+                        "order_types",
+                        format!("names `{unknown}`, which is not an order type of this game"),
+                    ));
                 }
-                Change::Phase(Phase { name, order_types, players: listed.map(|it| players("players", &it)).transpose()? })
+                Change::Phase(Phase {
+                    name,
+                    order_types,
+                    players: listed.map(|it| players("players", &it)).transpose()?,
+                })
             }
         })
     }
@@ -124,7 +144,10 @@ impl Game {
         })
     }
 
-    fn checked_event(&self, wire::EventChange { players, kind, text, data }: wire::EventChange) -> Result<Event, Problem> {
+    fn checked_event(
+        &self,
+        wire::EventChange { players, kind, text, data }: wire::EventChange,
+    ) -> Result<Event, Problem> {
         check_name("kind", &kind)?;
         if RESERVED_KINDS.contains(&kind.as_str()) {
             return Err(bad("kind", format!("is `{kind}`, which only the server sends")));
@@ -146,6 +169,10 @@ impl Game {
 
     fn check_size(&self, field: &str, bytes: usize) -> Result<(), Problem> {
         let most = self.limits().max_object_bytes;
-        if bytes > most { Err(Problem::new(Code::TooLarge, format!("`{field}` is at most {most} bytes"))) } else { Ok(()) }
+        if bytes > most {
+            Err(Problem::new(Code::TooLarge, format!("`{field}` is at most {most} bytes")))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -67,12 +67,26 @@ impl Clock {
     /// A stopped clock with its whole first turn left.
     pub fn new(request: &wire::NewClock, min_tick_ms: u64, now: Millis) -> Result<Self, Problem> {
         let (paused, mode) = match *request {
-            wire::NewClock::Turns(wire::TurnClock { turn_seconds, quorum_percent, quorum_seconds, fixed_schedule, paused }) => {
+            wire::NewClock::Turns(wire::TurnClock {
+                turn_seconds,
+                quorum_percent,
+                quorum_seconds,
+                fixed_schedule,
+                paused,
+            }) => {
                 if quorum_percent.is_some() != quorum_seconds.is_some() {
                     return Err(bad("`clock.quorum_percent` and `clock.quorum_seconds` go together"));
                 }
-                let (deadline, fixed_schedule) = (turn_seconds.map(|length| after(now, length)), fixed_schedule == Some(true));
-                let turns = Turns { turn_seconds, quorum_percent, quorum_seconds, fixed_schedule, deadline, scheduled: deadline };
+                let (deadline, fixed_schedule) =
+                    (turn_seconds.map(|length| after(now, length)), fixed_schedule == Some(true));
+                let turns = Turns {
+                    turn_seconds,
+                    quorum_percent,
+                    quorum_seconds,
+                    fixed_schedule,
+                    deadline,
+                    scheduled: deadline,
+                };
                 (paused, Mode::Turns(turns.checked()?))
             }
             wire::NewClock::Realtime(wire::RealtimeClock { tick_ms, playout_ticks, max_late, max_early, paused }) => {
@@ -87,7 +101,13 @@ impl Clock {
     }
 
     /// The clock after a patch. `seated` is false in the lobby, where time stands still whatever `paused` says.
-    pub fn patched(mut self, patch: &wire::ClockPatch, seated: bool, min_tick_ms: u64, now: Millis) -> Result<Self, Problem> {
+    pub fn patched(
+        mut self,
+        patch: &wire::ClockPatch,
+        seated: bool,
+        min_tick_ms: u64,
+        now: Millis,
+    ) -> Result<Self, Problem> {
         self.paused = patch.paused.map_or(self.paused, |paused| paused == Some(true));
         self.set_running(seated && !self.paused, now);
         self.mode = match self.mode {
@@ -196,15 +216,19 @@ impl Clock {
     pub fn form(&self, now: Millis) -> wire::Clock {
         let time = self.time(now);
         match self.mode {
-            Mode::Turns(Turns { turn_seconds, quorum_percent, quorum_seconds, fixed_schedule, deadline, .. }) => wire::Clock {
-                paused: self.paused,
-                turn_seconds,
-                quorum_percent,
-                quorum_seconds,
-                fixed_schedule: Some(fixed_schedule),
-                remaining_ms: deadline.filter(|_| !self.is_running()).map(|deadline| deadline.max(time).abs_diff(time)),
-                ..wire::Clock::new(wire::ClockMode::Turns)
-            },
+            Mode::Turns(Turns { turn_seconds, quorum_percent, quorum_seconds, fixed_schedule, deadline, .. }) => {
+                wire::Clock {
+                    paused: self.paused,
+                    turn_seconds,
+                    quorum_percent,
+                    quorum_seconds,
+                    fixed_schedule: Some(fixed_schedule),
+                    remaining_ms: deadline
+                        .filter(|_| !self.is_running())
+                        .map(|deadline| deadline.max(time).abs_diff(time)),
+                    ..wire::Clock::new(wire::ClockMode::Turns)
+                }
+            }
             Mode::Realtime(realtime) => wire::Clock {
                 paused: self.paused,
                 tick_ms: Some(realtime.tick_ms),
@@ -233,7 +257,12 @@ impl Turns {
     }
 
     fn patched(mut self, patch: &wire::ClockPatch, time: Millis, now: Millis) -> Result<Self, Problem> {
-        let foreign = [("tick_ms", patch.tick_ms), ("playout_ticks", patch.playout_ticks), ("max_late", patch.max_late), ("max_early", patch.max_early)];
+        let foreign = [
+            ("tick_ms", patch.tick_ms),
+            ("playout_ticks", patch.playout_ticks),
+            ("max_late", patch.max_late),
+            ("max_early", patch.max_early),
+        ];
         refuse_foreign(foreign.map(|(field, value)| (field, value.flatten().is_some())), "turn")?;
         if let Some(length) = patch.turn_seconds.filter(|length| *length != self.turn_seconds) {
             self.turn_seconds = length;
@@ -284,13 +313,15 @@ impl Realtime {
         let max_late = or(patch.max_late, self.window.max_late, DEFAULT_WINDOW.max_late);
         let max_early = or(patch.max_early, self.window.max_early, DEFAULT_WINDOW.max_early);
         let playout_ticks = or(patch.playout_ticks, self.playout_ticks.min(max_early), DEFAULT_PLAYOUT.min(max_early));
-        let tick_ms = patch.tick_ms.unwrap_or(Some(self.tick_ms)).ok_or_else(|| bad("`clock.tick_ms` can't be cleared"))?;
+        let tick_ms =
+            patch.tick_ms.unwrap_or(Some(self.tick_ms)).ok_or_else(|| bad("`clock.tick_ms` can't be cleared"))?;
         let window = Window { max_late, max_early };
         let mut patched = Self { tick_ms, playout_ticks, window, ..self }.checked(min_tick_ms.min(self.tick_ms))?;
         if tick_ms != self.tick_ms {
             within("tick_ms", Some(tick_ms), min_tick_ms, MAX_TICK_MS)?;
             // The same share of the open tick has passed at the new rate.
-            patched.opened_at = time.saturating_sub_unsigned(self.elapsed_ms(time).saturating_mul(tick_ms) / self.tick_ms.max(1));
+            patched.opened_at =
+                time.saturating_sub_unsigned(self.elapsed_ms(time).saturating_mul(tick_ms) / self.tick_ms.max(1));
         }
         Ok(patched)
     }

@@ -24,7 +24,11 @@ impl From<OptionError> for Problem {
 }
 
 pub(super) fn bounds(limits: &Limits) -> Bounds {
-    Bounds { queue_entries: limits.max_queue_entries, objects: limits.max_objects, object_bytes: limits.max_object_bytes }
+    Bounds {
+        queue_entries: limits.max_queue_entries,
+        objects: limits.max_objects,
+        object_bytes: limits.max_object_bytes,
+    }
 }
 
 /// The reply to creating a game. Its tokens come from the seed, so a repeat is answered without their being stored.
@@ -72,7 +76,8 @@ impl Game {
         let players = seats.iter().map(|seat| seat.name.clone()).collect();
         let identity = Identity { name, ruleset, version, options: rules.options.clone(), secret: rng.random() };
         let (name, ruleset) = (identity.name.clone(), identity.ruleset.clone());
-        let header = Header { format: REPLAY_FORMAT, name, ruleset, version, seed: Hex(seed), players, options, bounds };
+        let header =
+            Header { format: REPLAY_FORMAT, name, ruleset, version, seed: Hex(seed), players, options, bounds };
         let start = Start {
             identity: Arc::new(identity),
             meta: world.meta.clone(),

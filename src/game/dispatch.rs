@@ -28,7 +28,9 @@ impl Command {
         };
         match self {
             Self::Edits(batch) => batch.edits.iter().map(weight).sum(),
-            Self::ChangeWorld(wire::WorldChanges { changes }) | Self::Resolve(wire::Resolve { changes, .. }) => changes.len(),
+            Self::ChangeWorld(wire::WorldChanges { changes }) | Self::Resolve(wire::Resolve { changes, .. }) => {
+                changes.len()
+            }
             Self::Advance(advance) => advance.changes.as_ref().map_or(0, Vec::len),
             Self::Lookup(body) | Self::Allowed { body, .. } => body.order_ids.len(),
             _ => 1,
@@ -37,7 +39,8 @@ impl Command {
 
     /// Reads need no key, and a reply that holds a new token must not be kept.
     fn takes_key(&self) -> bool {
-        let reads = matches!(self, Self::GetOrder { .. } | Self::Lookup(_) | Self::Allowed { .. } | Self::Schedule { .. });
+        let reads =
+            matches!(self, Self::GetOrder { .. } | Self::Lookup(_) | Self::Allowed { .. } | Self::Schedule { .. });
         !reads && !matches!(self, Self::Predict(_) | Self::ReplaceToken { .. } | Self::ReplaceTokens)
     }
 }
@@ -56,7 +59,11 @@ impl Role {
     }
 
     pub(super) fn host_or(self, player: Player) -> Result<(), Problem> {
-        if self == Self::Player(player) { Ok(()) } else { self.host().or(Err(forbidden("only that player or the host may do this"))) }
+        if self == Self::Player(player) {
+            Ok(())
+        } else {
+            self.host().or(Err(forbidden("only that player or the host may do this")))
+        }
     }
 }
 
@@ -97,7 +104,9 @@ impl Game {
             Command::Register(order) => Reply::json(200, &self.register(role.player()?, &order, now)?),
             Command::GetOrder { order_id } => Reply::json(200, &self.order(role, order_id, now)?),
             Command::Lookup(body) => Reply::json(200, &self.lookup(role, &body.order_ids, now)?),
-            Command::Allowed { object, body } => Reply::json(200, &self.allowed(role.player()?, object, &body.order_ids, now)?),
+            Command::Allowed { object, body } => {
+                Reply::json(200, &self.allowed(role.player()?, object, &body.order_ids, now)?)
+            }
             Command::Insert { object, body, guards } => {
                 let applied = self.edit_now(role.player()?, wire::Edit::insert(object, body), guards, now)?;
                 Reply::json(201, &applied)
@@ -123,8 +132,12 @@ impl Game {
                 self.share(role.player()?, object, &body.players)?;
                 Reply::json(200, &self.state.object(role, object)?)
             }
-            Command::ChangeWorld(body) => Reply::json(200, &role.host().and_then(|()| self.change_world(body.changes, now))?),
-            Command::ReplaceToken { player } => Reply::json(200, &role.host_or(player).and_then(|()| self.replace_token(player, now))?),
+            Command::ChangeWorld(body) => {
+                Reply::json(200, &role.host().and_then(|()| self.change_world(body.changes, now))?)
+            }
+            Command::ReplaceToken { player } => {
+                Reply::json(200, &role.host_or(player).and_then(|()| self.replace_token(player, now))?)
+            }
             Command::ReplaceTokens => Reply::json(200, &role.host().map(|()| self.replace_tokens())?),
             command => {
                 self.steer(role, command, now)?;

@@ -39,7 +39,9 @@ pub(super) type Ran = imbl::OrdMap<Target, Rank>;
 /// The problem of the edit that failed an atomic batch.
 pub(super) fn failure(world: &World, batch: &Batch, outcome: &BatchOutcome) -> Result<(), Problem> {
     let failed = outcome.failed.and_then(|index| Some((index, outcome.results.get(index)?.as_ref().err()?)));
-    failed.map_or(Ok(()), |(index, refusal)| Err(view::problem(world, batch.edits[index].object, refusal).with_edit(index)))
+    failed.map_or(Ok(()), |(index, refusal)| {
+        Err(view::problem(world, batch.edits[index].object, refusal).with_edit(index))
+    })
 }
 
 impl Game {
@@ -69,7 +71,12 @@ impl Game {
         })
     }
 
-    pub(super) fn submit(&mut self, player: Player, request: wire::Batch, now: Millis) -> Result<wire::Receipt, Problem> {
+    pub(super) fn submit(
+        &mut self,
+        player: Player,
+        request: wire::Batch,
+        now: Millis,
+    ) -> Result<wire::Receipt, Problem> {
         check_shapes(&request.edits, self.limits())?;
         self.check_playing(player)?;
         let aim = Aim { tick: request.tick, seq: request.seq.unwrap_or(0) };
@@ -101,7 +108,8 @@ impl Game {
             (None, _) => return Err(Problem::new(Code::BadRequest, "the host must name a `player`")),
         };
         let schedule = self.schedules.get(player as usize);
-        let schedule = schedule.ok_or_else(|| Problem::new(Code::BadRequest, format!("`player`: there is no {player}")))?;
+        let schedule =
+            schedule.ok_or_else(|| Problem::new(Code::BadRequest, format!("`player`: there is no {player}")))?;
         let counters = schedule.counters();
         Ok(wire::Schedule {
             accepted: counters.accepted,
@@ -160,7 +168,14 @@ impl Game {
         }
     }
 
-    fn prepare(&mut self, player: Player, atomic: bool, edits: &[wire::Edit], runs_on: Tick, now: Millis) -> Result<Batch, Problem> {
+    fn prepare(
+        &mut self,
+        player: Player,
+        atomic: bool,
+        edits: &[wire::Edit],
+        runs_on: Tick,
+        now: Millis,
+    ) -> Result<Batch, Problem> {
         self.count_guesses(Role::Player(player), order_ids(edits), now)?;
         let (rules, env) = (self.state.rules.clone(), self.state.env.clone());
         let names = Registrar { game: self, player, now, runs_on };
@@ -168,7 +183,11 @@ impl Game {
     }
 
     /// `reply` is made while the world is as the batch left it.
-    fn apply_now<T>(&mut self, batch: Batch, reply: impl FnOnce(&World, &Batch, &BatchOutcome) -> T) -> Result<T, Problem> {
+    fn apply_now<T>(
+        &mut self,
+        batch: Batch,
+        reply: impl FnOnce(&World, &Batch, &BatchOutcome) -> T,
+    ) -> Result<T, Problem> {
         let (mut outcome, applied) = sim::apply_batch(&mut self.state.world, &self.state.rules, &batch);
         failure(&self.state.world, &batch, &applied)?;
         let reply = reply(&self.state.world, &batch, &applied);
@@ -208,7 +227,10 @@ impl Game {
             Rejection::Sealed => self.state.refused(ObjectId::nil())(Refusal::Sealed),
             Rejection::Full => {
                 let (inputs, bytes) = (self.limits().max_pending_inputs, self.limits().max_pending_bytes);
-                Problem::new(Code::LackOfResources, format!("a player has at most {inputs} pending inputs, of {bytes} bytes in all"))
+                Problem::new(
+                    Code::LackOfResources,
+                    format!("a player has at most {inputs} pending inputs, of {bytes} bytes in all"),
+                )
             }
         })
     }

@@ -36,7 +36,9 @@ pub(crate) struct Frame {
 
 impl Frame {
     pub fn role(&self, credential: &Credential) -> Result<Role, Problem> {
-        self.keyring.role(credential).ok_or_else(|| Problem::new(Code::Unauthorized, "this is not a token of this game"))
+        self.keyring
+            .role(credential)
+            .ok_or_else(|| Problem::new(Code::Unauthorized, "this is not a token of this game"))
     }
 
     pub fn tick(&self) -> Tick {
@@ -79,7 +81,9 @@ impl Frame {
             }),
             fault: match &self.roster.stage {
                 // The rules' own words may hold anything that they know.
-                Stage::Faulted(why) if status == GameStatus::Faulted && role.viewer() == Viewer::Observer => Some(why.clone()),
+                Stage::Faulted(why) if status == GameStatus::Faulted && role.viewer() == Viewer::Observer => {
+                    Some(why.clone())
+                }
                 _ => None,
             },
             you: match role {

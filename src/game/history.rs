@@ -24,10 +24,20 @@ pub(crate) const REPLAY_FORMAT: u32 = 1;
 pub(crate) enum Line {
     #[serde(rename = "ordertick_replay")]
     Header(Header),
-    Order { order_id: OrderId, order: Arc<Order> },
+    Order {
+        order_id: OrderId,
+        order: Arc<Order>,
+    },
     Input(Input),
-    Tick { tick: Tick, input: TickInput, hash: Hex },
-    End { tick: Tick, hash: Hex },
+    Tick {
+        tick: Tick,
+        input: TickInput,
+        hash: Hex,
+    },
+    End {
+        tick: Tick,
+        hash: Hex,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,7 +58,11 @@ pub(crate) struct Hex(pub [u8; 32]);
 
 impl Serialize for Hex {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() { hex::encode(self.0).serialize(serializer) } else { self.0.serialize(serializer) }
+        if serializer.is_human_readable() {
+            hex::encode(self.0).serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
     }
 }
 

@@ -82,7 +82,8 @@ impl Loader {
         if players > PlayerSet::CAPACITY {
             return Err(LoadError::damaged("too many players"));
         }
-        let rules = self.env.rulesets.rules(&identity.ruleset, Some(identity.version), identity.options.to_map(), players);
+        let rules =
+            self.env.rulesets.rules(&identity.ruleset, Some(identity.version), identity.options.to_map(), players);
         let rules = rules.map_err(|error| LoadError::Rules(error.to_string()))?;
         Ok(Game::start(self.env.clone(), self.id, start, rules, StdRng::from_seed(self.entropy)))
     }
@@ -107,7 +108,8 @@ impl Game {
         let schedules = vec![Schedule::new(capacity(&env)); players];
         let (stamps, history, floors) = (Stamps::new(players), History::new(players), Default::default());
         let rules = Arc::new(rules);
-        let state = Frame { env, id, identity, cursor_key, rules, roster, keyring, clock, world, stamps, history, floors };
+        let state =
+            Frame { env, id, identity, cursor_key, rules, roster, keyring, clock, world, stamps, history, floors };
         Self {
             published: Published::new(&state, names.drawn),
             state,
@@ -130,7 +132,9 @@ impl Game {
         let Frame { world, stamps, history, .. } = &mut self.state;
         match record {
             Record::Start(_) => return Err(LoadError::damaged("the snapshot begins twice")),
-            Record::Meta(meta) if meta.players != world.meta.players => return Err(LoadError::damaged("seats changed")),
+            Record::Meta(meta) if meta.players != world.meta.players => {
+                return Err(LoadError::damaged("seats changed"));
+            }
             Record::Meta(meta) => world.meta = meta,
             Record::Roster(roster) => {
                 for (schedule, seat) in self.schedules.iter_mut().zip(&roster.seats) {
@@ -165,7 +169,9 @@ impl Game {
             Record::Mark(mark) => stamps.mark(mark),
             Record::Removal(removal) => stamps.removals.push_back(removal),
 
-            Record::Accepted { slot, bytes, input } => seat(&mut self.schedules, input.batch.player)?.accept(slot, input, bytes),
+            Record::Accepted { slot, bytes, input } => {
+                seat(&mut self.schedules, input.batch.player)?.accept(slot, input, bytes)
+            }
             Record::Counted { player, slot } => seat(&mut self.schedules, player)?.count(slot),
             Record::Schedule { player, schedule } => *seat(&mut self.schedules, player)? = *schedule,
             Record::Ran { target, rank } => drop(self.ran.insert(target, rank)),

@@ -15,7 +15,12 @@ use crate::view::{Viewer, form};
 use crate::wire::{self, Code, Problem};
 
 impl Game {
-    pub(super) fn register(&mut self, player: Player, order: &wire::NewOrder, now: Millis) -> Result<wire::Order, Problem> {
+    pub(super) fn register(
+        &mut self,
+        player: Player,
+        order: &wire::NewOrder,
+        now: Millis,
+    ) -> Result<wire::Order, Problem> {
         let order = well_formed(&self.state.rules, order, self.limits());
         let registered = order.and_then(|order| Ok(form::order(self.register_order(player, &order, now)?, &order)));
         registered.map_err(self.state.refused(ObjectId::nil()))
@@ -38,13 +43,20 @@ impl Game {
         Ok(lookup)
     }
 
-    pub(super) fn allowed(&mut self, player: Player, object: ObjectId, ids: &[u64], now: Millis) -> Result<wire::Allowed, Problem> {
+    pub(super) fn allowed(
+        &mut self,
+        player: Player,
+        object: ObjectId,
+        ids: &[u64],
+        now: Millis,
+    ) -> Result<wire::Allowed, Problem> {
         self.check_lookup(Role::Player(player), ids, now)?;
         let (world, rules, refused) = (&self.state.world, &self.state.rules, self.state.refused(object));
         let slot = controlled(world, player, object).map_err(&refused)?;
         let sight = Sight::new(world, PlayerSet::only(player), world.tick);
         let sealed = self.state.seal(player).max(self.state.floor(object)) >= world.tick;
-        let barred = self.check_playing(player).err().map(|problem| problem.code).or(sealed.then_some(Code::TickSealed));
+        let barred =
+            self.check_playing(player).err().map(|problem| problem.code).or(sealed.then_some(Code::TickSealed));
         let limit = world.meta.bounds.queue_entries;
         let full = (slot.queue.entries.len() >= limit).then_some(Refusal::Queue(QueueError::Full { limit }));
         let result = |&order_id: &u64| {
@@ -52,21 +64,28 @@ impl Game {
             let code = barred.or(refusal.map(|refusal| refused(refusal).code));
             wire::AllowedOrder { order_id, allowed: code.is_none(), code }
         };
-        let taken = rules.order_types.iter().filter(|order_type| takes(&sight, rules, &slot.object, order_type).is_ok());
+        let taken =
+            rules.order_types.iter().filter(|order_type| takes(&sight, rules, &slot.object, order_type).is_ok());
         let order_types = taken.map(|order_type| order_type.name().to_owned()).collect();
         Ok(wire::Allowed { results: ids.iter().map(result).collect(), order_types })
     }
 
     /// Charges the caller for each of `ids` that is unknown. Once its allowance is spent it may use only the orders that
     /// it registered itself: any other answer would tell a right guess from a wrong one.
-    pub(super) fn count_guesses(&mut self, role: Role, ids: impl Iterator<Item = u64>, now: Millis) -> Result<(), Problem> {
+    pub(super) fn count_guesses(
+        &mut self,
+        role: Role,
+        ids: impl Iterator<Item = u64>,
+        now: Millis,
+    ) -> Result<(), Problem> {
         let (viewer, rate) = (role.viewer(), Rate { uses: self.limits().max_unknown_orders, period_ms: 60_000 });
         let Some(bucket) = self.guesses.get_mut(viewer.index()).filter(|_| !role.is_host()) else { return Ok(()) };
         let (mut unknown, mut foreign) = (0, false);
         for id in ids {
             let found = self.state.world.orders.get(OrderId(id));
             unknown += u64::from(found.is_none());
-            foreign |= !found.is_some_and(|found| matches!(viewer, Viewer::Player(player) if found.by.contains(player)));
+            foreign |=
+                !found.is_some_and(|found| matches!(viewer, Viewer::Player(player) if found.by.contains(player)));
         }
         if !foreign {
             return Ok(());

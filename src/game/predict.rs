@@ -37,7 +37,8 @@ impl Game {
         self.check_unfinished()?;
         self.count_guesses(role, order_ids(edits), now)?;
         let player = role.player().ok();
-        let pending = player.and_then(|player| self.schedules.get(player as usize)).into_iter().flat_map(|it| it.pending());
+        let pending =
+            player.and_then(|player| self.schedules.get(player as usize)).into_iter().flat_map(|it| it.pending());
         let pending = pending.map(|pending| (pending.runs_on, self.without_stale_edits(pending))).collect();
         Ok(PredictJob { frame: self.state.clone(), player, pending, request, seed: self.rng.random() })
     }
@@ -120,7 +121,8 @@ impl<'a> Future<'a> {
             }
             let due = pending.iter().filter(|(runs_on, _)| first.max(*runs_on) == tick);
             let input = TickInput { changes: Vec::new(), batches: due.map(|(_, batch)| batch.clone()).collect() };
-            let failed = |_| Problem::new(Code::GameNotRunning, format!("the rules fail in the prediction of tick {tick}"));
+            let failed =
+                |_| Problem::new(Code::GameNotRunning, format!("the rules fail in the prediction of tick {tick}"));
             let outcome = sim::step(&mut self.world, self.rules, &input, Reason::Prediction).map_err(failed)?;
             self.note(tick, outcome)?;
         }
@@ -140,7 +142,8 @@ impl<'a> Future<'a> {
     }
 
     fn into_difference(self) -> wire::Prediction {
-        let (viewer, (mut objects, mut queues, mut removed_objects)) = (Viewer::from(self.player), <(Vec<_>, Vec<_>, Vec<_>)>::default());
+        let (viewer, (mut objects, mut queues, mut removed_objects)) =
+            (Viewer::from(self.player), <(Vec<_>, Vec<_>, Vec<_>)>::default());
         for id in self.touched {
             let object = |world| form::seen(world, viewer, id).ok().map(|slot| form::object(&slot.object, viewer));
             match (object(&self.present), object(&self.world)) {

@@ -17,7 +17,11 @@ pub(super) fn well_formed(rules: &Rules, order: &wire::NewOrder, limits: &Limits
     let params = order.params.as_ref().unwrap_or(const { &wire::Members::new() });
     let order = rules.order(&order.r#type, params).map_err(Refusal::BadParameters)?;
     let bytes = r#"{"type":"","params":}"#.len() + order.name().len() + order.params().as_str().len();
-    if bytes > limits.max_order_bytes { Err(Refusal::OrderTooLarge { limit: limits.max_order_bytes }) } else { Ok(order) }
+    if bytes > limits.max_order_bytes {
+        Err(Refusal::OrderTooLarge { limit: limits.max_order_bytes })
+    } else {
+        Ok(order)
+    }
 }
 
 /// Refuses a list that is too long, or an edit whose fields contradict each other. That fails even a batch that is not
@@ -40,7 +44,9 @@ pub(super) fn check_shape(edit: &wire::Edit) -> Result<(), &'static str> {
     };
     let one_place = |before: bool, at: bool| if before && at { Err("give `before` or `at`, not both") } else { Ok(()) };
     match edit {
-        wire::Edit::Insert(it) => one_order(&it.order_id, &it.order).and(one_place(it.before.is_some(), it.at.is_some())),
+        wire::Edit::Insert(it) => {
+            one_order(&it.order_id, &it.order).and(one_place(it.before.is_some(), it.at.is_some()))
+        }
         wire::Edit::Move(it) => one_place(it.before.is_some(), it.at.is_some()),
         wire::Edit::Replace(it) => one_order(&it.order_id, &it.order),
         wire::Edit::Set(it) => it.orders.iter().try_for_each(|item| one_order(&item.order_id, &item.order)),
@@ -93,7 +99,9 @@ impl<N: Names> Preparer<'_, N> {
             wire::Edit::Reorder(it) => {
                 (it.if_revision, Op::Reorder { entries: it.entries.iter().map(|name| (*name).into()).collect() })
             }
-            wire::Edit::Move(it) => (it.if_revision, Op::Move { entry: it.entry.into(), place: place(it.before, it.at) }),
+            wire::Edit::Move(it) => {
+                (it.if_revision, Op::Move { entry: it.entry.into(), place: place(it.before, it.at) })
+            }
             wire::Edit::Replace(it) => {
                 let with = self.new_entry(it.order_id, it.order.as_ref())?;
                 (it.if_revision, Op::Replace { entry: it.entry.into(), with, repeat: it.repeat })

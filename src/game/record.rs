@@ -60,7 +60,11 @@ pub(super) enum Record {
     NamesDrawn(u64),
     Generation(u64),
 
-    Order { id: OrderId, order: Arc<Order>, by: PlayerSet },
+    Order {
+        id: OrderId,
+        order: Arc<Order>,
+        by: PlayerSet,
+    },
     Object(Arc<Object>),
     Queue(QueueSplice),
     Removed(ObjectId),
@@ -74,12 +78,31 @@ pub(super) enum Record {
     Mark(Mark),
     Removal(Removal),
 
-    Accepted { slot: Slot, bytes: usize, input: Scheduled },
-    Counted { player: Player, slot: Slot },
-    Schedule { player: Player, schedule: Box<Schedule<Scheduled>> },
-    Ran { target: Target, rank: Rank },
-    Floor { object: ObjectId, tick: Tick },
-    Quota { player: Player, bucket: Bucket },
+    Accepted {
+        slot: Slot,
+        bytes: usize,
+        input: Scheduled,
+    },
+    Counted {
+        player: Player,
+        slot: Slot,
+    },
+    Schedule {
+        player: Player,
+        schedule: Box<Schedule<Scheduled>>,
+    },
+    Ran {
+        target: Target,
+        rank: Rank,
+    },
+    Floor {
+        object: ObjectId,
+        tick: Tick,
+    },
+    Quota {
+        player: Player,
+        bucket: Bucket,
+    },
     Key(UsedKey),
 
     /// How many items of each stream are in the archive.
@@ -87,7 +110,10 @@ pub(super) enum Record {
     Line(Item),
     Hash(Item),
     Reply(Item),
-    Event { audience: Audience, item: Item },
+    Event {
+        audience: Audience,
+        item: Item,
+    },
 }
 
 /// A queue, as its difference from the one before.
@@ -106,12 +132,21 @@ impl QueueSplice {
     pub fn new(object: ObjectId, queue: &Queue, splice: &Splice) -> Self {
         let Queue { revision, working_since, wake, .. } = *queue;
         let inserted = queue.entries[splice.inserted.clone()].to_vec();
-        Self { object, revision, working_since, wake, start: splice.removed.start, removed: splice.removed.len(), inserted }
+        Self {
+            object,
+            revision,
+            working_since,
+            wake,
+            start: splice.removed.start,
+            removed: splice.removed.len(),
+            inserted,
+        }
     }
 
     /// `None` if it does not fit `base`.
     pub fn apply(&self, base: &Queue) -> Option<Queue> {
-        let (before, after) = (base.entries.get(..self.start)?, base.entries.get(self.start.checked_add(self.removed)?..)?);
+        let (before, after) =
+            (base.entries.get(..self.start)?, base.entries.get(self.start.checked_add(self.removed)?..)?);
         let Self { revision, working_since, wake, .. } = *self;
         Some(Queue { revision, entries: [before, &self.inserted, after].concat(), working_since, wake })
     }

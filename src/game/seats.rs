@@ -16,7 +16,12 @@ use crate::sim::{Input, Refusal, controlled};
 use crate::wire::{self, Code, Problem};
 
 impl Game {
-    pub(super) fn join(&mut self, join: &wire::Join, key: Option<Idempotency>, now: Millis) -> Result<wire::Seat, Problem> {
+    pub(super) fn join(
+        &mut self,
+        join: &wire::Join,
+        key: Option<Idempotency>,
+        now: Millis,
+    ) -> Result<wire::Seat, Problem> {
         let code = TokenHash::of(&join.code.trim().to_ascii_lowercase());
         if Some(code) != self.state.keyring.join_code {
             return Err(Problem::new(Code::Unauthorized, "this is not the game's join code"));
@@ -36,7 +41,8 @@ impl Game {
         }
         check_name("name", &join.name)?;
         self.check_unfinished()?;
-        let open = self.state.seats().find(|(player, seat)| seat.open && self.state.world.meta.active.contains(*player));
+        let open =
+            self.state.seats().find(|(player, seat)| seat.open && self.state.world.meta.active.contains(*player));
         let (player, _) = open.ok_or_else(|| Problem::new(Code::LackOfResources, "no seat is open"))?;
         let seat = self.seat(player)?;
         (seat.name, seat.open, seat.tenant) = (join.name.clone(), false, seat.tenant + 1);
@@ -71,7 +77,10 @@ impl Game {
         if patch.open == Some(true) {
             self.check_unfinished()?;
             if !self.state.world.meta.active.contains(player) {
-                return Err(Problem::new(Code::BadRequest, "`open`: a seat that is out of the game can't be handed on"));
+                return Err(Problem::new(
+                    Code::BadRequest,
+                    "`open`: a seat that is out of the game can't be handed on",
+                ));
             }
             self.set_token(player, None);
             self.seat(player)?.bot = None;

@@ -47,7 +47,9 @@ impl Game {
     /// All of [`proceed`](Self::proceed) but running the turn.
     pub(super) fn prepare_tick(&mut self, now: Millis) {
         let active = self.state.world.meta.active;
-        if self.state.roster.stage == Stage::Lobby && !self.state.seats().any(|(it, seat)| seat.open && active.contains(it)) {
+        if self.state.roster.stage == Stage::Lobby
+            && !self.state.seats().any(|(it, seat)| seat.open && active.contains(it))
+        {
             self.set_stage(Stage::Running);
             self.state.clock.set_running(!self.state.clock.paused, now);
         }
@@ -64,7 +66,11 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn advance(&mut self, wire::Advance { tick, changes }: wire::Advance, now: Millis) -> Result<(), Problem> {
+    pub(super) fn advance(
+        &mut self,
+        wire::Advance { tick, changes }: wire::Advance,
+        now: Millis,
+    ) -> Result<(), Problem> {
         self.check_unfinished()?;
         self.check_open(tick)?;
         if !self.takes_edits() {
@@ -79,7 +85,11 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn resolve(&mut self, wire::Resolve { tick, changes }: wire::Resolve, now: Millis) -> Result<(), Problem> {
+    pub(super) fn resolve(
+        &mut self,
+        wire::Resolve { tick, changes }: wire::Resolve,
+        now: Millis,
+    ) -> Result<(), Problem> {
         self.check_unfinished()?;
         self.check_open(tick)?;
         if self.state.status() != GameStatus::Resolving {
@@ -91,7 +101,8 @@ impl Game {
     /// Asks the rules whether those who have left have ended the game. Their sealed inputs run first.
     pub(super) fn conclude(&mut self) {
         let active = self.state.world.meta.active;
-        if (0..).zip(&self.schedules).all(|(player, schedule)| active.contains(player) || schedule.pending().len() == 0) {
+        if (0..).zip(&self.schedules).all(|(player, schedule)| active.contains(player) || schedule.pending().len() == 0)
+        {
             // Only the host's changes can be refused.
             let _ = self.input(Input::Conclude);
         }
@@ -121,7 +132,8 @@ impl Game {
     fn run_tick(&mut self, changes: Vec<Change>, now: Millis) -> Result<(), Problem> {
         let (tick, active) = (self.tick(), self.state.world.meta.active);
         let due: Vec<_> = self.schedules.iter().flat_map(|schedule| schedule.due(tick)).cloned().collect();
-        let input = TickInput { changes, batches: due.iter().map(|pending| self.without_stale_edits(pending)).collect() };
+        let input =
+            TickInput { changes, batches: due.iter().map(|pending| self.without_stale_edits(pending)).collect() };
         let mut outcome = match sim::step(&mut self.state.world, &self.state.rules, &input, Reason::Authority) {
             Ok(outcome) => outcome,
             Err(StepError::Change(error)) => return Err(error.into()),
@@ -166,7 +178,8 @@ impl Game {
         let tick = self.tick();
         self.state.stamps.forget_removals(&self.state.world, tick.saturating_sub(self.state.env.limits.cursor_ticks));
         if tick.is_multiple_of(SWEEP_TICKS) {
-            self.ran = self.ran.iter().filter(|(_, rank)| rank.tick.saturating_add(MAX_LATE) >= tick).map(owned).collect();
+            self.ran =
+                self.ran.iter().filter(|(_, rank)| rank.tick.saturating_add(MAX_LATE) >= tick).map(owned).collect();
             self.state.floors = self.state.floors.iter().filter(|(_, floor)| **floor >= tick).map(owned).collect();
         }
     }

@@ -45,7 +45,9 @@ impl Stamps {
     fn since(&self, viewer: Viewer, cursor: &Cursor) -> impl Iterator<Item = (&(u64, Key), &Audience)> {
         let last = cursor.paging.map_or((cursor.stamp, (ObjectId::max(), Part::QueueShown)), |paging| paging.last);
         let newest = self.viewer(viewer).stamp;
-        self.by_stamp.range((Bound::Excluded(last), Bound::Unbounded)).take_while(move |((stamp, _), _)| *stamp <= newest)
+        self.by_stamp
+            .range((Bound::Excluded(last), Bound::Unbounded))
+            .take_while(move |((stamp, _), _)| *stamp <= newest)
     }
 
     /// Whether a delta would take more than `work`, in records and entries to visit.
@@ -59,7 +61,8 @@ impl Stamps {
     }
 
     pub fn delta(&self, world: &World, viewer: Viewer, from: &Cursor, max_records: usize) -> Delta {
-        let mut delta = Delta::new(Cursor { stamp: self.viewer(viewer).stamp, next_event: from.next_event, paging: None });
+        let mut delta =
+            Delta::new(Cursor { stamp: self.viewer(viewer).stamp, next_event: from.next_event, paging: None });
         let (removals_after, mut last) = (from.removals_after(), None);
         for (&(stamp, (id, part)), _) in self.since(viewer, from).filter(|(_, audience)| audience.contains(viewer)) {
             let slot = match part {

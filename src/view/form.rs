@@ -43,7 +43,8 @@ pub(crate) fn queue(world: &World, slot: &Slot) -> wire::Queue {
 pub(crate) fn entry(world: &World, object: ObjectId, placed: PlacedEntry) -> wire::Entry {
     let PlacedEntry { entry, working_since } = placed;
     let resources = world.orders.order(entry.name.order_id).map_or(&[][..], |order| &order.resources);
-    let resources = resources.iter().map(|used| wire::Resource { resource: used.resource.clone(), amount: used.amount });
+    let resources =
+        resources.iter().map(|used| wire::Resource { resource: used.resource.clone(), amount: used.amount });
     wire::Entry {
         object,
         order_id: entry.name.order_id.0,
@@ -100,7 +101,8 @@ impl Tags {
     pub fn of(object: &Object) -> Self {
         let chain = |seed, bytes: &[u8]| xxh3_64_with_seed(bytes, seed);
         let control = object.controllers().bits().rotate_left(7) ^ object.owner.map_or(0, |owner| u64::from(owner) + 1);
-        let shown = [object.id.as_bytes(), object.kind.as_bytes(), object.name.as_bytes(), object.state.as_str().as_bytes()];
+        let shown =
+            [object.id.as_bytes(), object.kind.as_bytes(), object.name.as_bytes(), object.state.as_str().as_bytes()];
         let outside = shown.into_iter().fold(control, chain);
         let mut inside = chain(outside, object.private.as_str().as_bytes());
         if !object.controls.is_empty() {

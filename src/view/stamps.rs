@@ -163,7 +163,8 @@ impl Stamps {
     }
 
     pub fn into_marks(self) -> impl Iterator<Item = Mark> {
-        let marks = |(key, marks): (Key, Vec<_>)| marks.into_iter().map(move |(stamp, audience)| Mark { key, stamp, audience });
+        let marks =
+            |(key, marks): (Key, Vec<_>)| marks.into_iter().map(move |(stamp, audience)| Mark { key, stamp, audience });
         self.by_key.into_iter().flat_map(marks)
     }
 
@@ -175,7 +176,8 @@ impl Stamps {
 
     /// Forgets removals from before `tick`. Ticks are public, so when a cursor expires tells nothing of hidden activity.
     pub fn forget_removals(&mut self, world: &World, tick: Tick) {
-        while let Some(Removal { stamp, id, .. }) = self.removals.front().copied().filter(|removal| removal.tick < tick) {
+        while let Some(Removal { stamp, id, .. }) = self.removals.front().copied().filter(|removal| removal.tick < tick)
+        {
             self.removals.pop_front();
             let (sees, sees_inside) = audiences(world.slot(id), Audience::everyone(world.meta.players));
             for (part, present) in [(Part::Object, sees), (Part::Queue, sees_inside)] {
@@ -239,7 +241,12 @@ impl Stamps {
     }
 }
 
-fn withdraw(marks: &mut Vec<(u64, Audience)>, by_stamp: &mut OrdMap<(u64, Key), Audience>, key: Key, viewers: Audience) {
+fn withdraw(
+    marks: &mut Vec<(u64, Audience)>,
+    by_stamp: &mut OrdMap<(u64, Key), Audience>,
+    key: Key,
+    viewers: Audience,
+) {
     marks.retain_mut(|(stamp, audience)| {
         if !(*audience & viewers).is_empty() {
             *audience = *audience - viewers;
