@@ -3,7 +3,9 @@
 mod game;
 pub mod json;
 mod limits;
+pub mod local;
 pub mod orders;
+pub mod replay;
 pub mod rules;
 pub mod schedule;
 pub mod sim;

@@ -107,6 +107,11 @@ impl Game {
         self.shared.get_or_insert_with(|| Arc::new(self.state.clone())).clone()
     }
 
+    /// The same as [`frame`](Self::frame), for a caller that owns the game.
+    pub fn state(&self) -> &Frame {
+        &self.state
+    }
+
     /// Moves out the effects since the last call. Journals concatenate.
     pub fn take_journal(&mut self, out: &mut Vec<u8>) {
         if out.is_empty() && self.journal.len() > 1 << 16 {

@@ -1,0 +1,192 @@
+//! A game in memory, without HTTP, storage or a wall clock: for testing rules and for bots' self-play.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::de::DeserializeOwned;
+use uuid::Uuid;
+
+use crate::Limits;
+use crate::game::{Answer, Call, Command, Credential, Env, Frame, Game, Role, Stream, TokenHash, created, history};
+use crate::orders::{Player, Tick};
+use crate::replay::{ReplayError, Replayer};
+use crate::sim::Rulesets;
+use crate::view::Delta;
+use crate::wire::{self, Code, Problem};
+
+/// The server's own state machine, driven by hand. Its clock is always paused, so only [`advance`](Self::advance) runs a
+/// tick. Bots in its seats move as each tick opens.
+///
+/// ```
+/// use ordertick::local::LocalGame;
+/// use ordertick::wire::{Batch, Edit, NewOrder};
+///
+/// let request = ordertick::json::from_slice(include_bytes!("../examples/errands.json"), 64)?;
+/// let mut game = LocalGame::new(ordertick::rules::builtin(), request)?;
+/// let yard = game.view(Some(0)).objects.iter().find(|object| object.name == "red yard").unwrap().id;
+///
+/// game.edit(0, Batch::new([Edit::insert(yard, NewOrder::new("wait").param("ticks", 1))]))?;
+/// game.advance()?;
+///
+/// assert_eq!(game.events(Some(0))[0].kind, "order_completed");
+/// game.check_determinism()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct LocalGame {
+    game: Game,
+    rulesets: Rulesets,
+    tokens: Vec<Option<TokenHash>>,
+}
+
+impl LocalGame {
+    /// Sets a game up. Open seats count as filled.
+    ///
+    /// # Errors
+    /// As `POST /v1/games`.
+    pub fn new(rulesets: Rulesets, mut request: wire::NewGame) -> Result<Self, Problem> {
+        match &mut request.clock {
+            wire::NewClock::Turns(clock) => clock.paused = Some(true),
+            wire::NewClock::Realtime(clock) => clock.paused = Some(true),
+        }
+        request.players.iter_mut().for_each(|seat| seat.open = None);
+        // No time passes here, so no allowance would ever refill.
+        let limits = Limits { max_orders_per_day: u64::MAX, max_unknown_orders: u64::MAX, ..Limits::default() };
+        let env = Arc::new(Env { rulesets: rulesets.clone(), limits, secret: rand::random(), generation: 0 });
+        let token_seed = rand::random();
+        let (game, form) = Game::create(env, Uuid::new_v4(), request, &token_seed, rand::random(), 0)?;
+        let seats = created(form, &game.seats_with_tokens(), &token_seed).players;
+        let tokens = seats.iter().map(|seat| seat.token.as_deref().map(TokenHash::of)).collect();
+        Ok(Self { game, rulesets, tokens })
+    }
+
+    /// The game, as its host sees it.
+    pub fn game(&self) -> wire::Game {
+        self.state().game(Role::Host, 0)
+    }
+
+    /// Sends a player's batch.
+    ///
+    /// # Errors
+    /// As `POST G/edits`.
+    pub fn edit(&mut self, player: Player, batch: wire::Batch) -> Result<wire::Receipt, Problem> {
+        let token = self.tokens.get(player as usize).copied().flatten();
+        let token =
+            token.ok_or_else(|| Problem::new(Code::Forbidden, format!("seat {player} is a bot's, or nobody's")))?;
+        self.call(Credential::Token(token), Command::Edits(batch))
+    }
+
+    /// Makes the host's changes, and gives the IDs of the objects that they created.
+    ///
+    /// # Errors
+    /// As `POST G/world`.
+    pub fn change(&mut self, changes: Vec<wire::Change>) -> Result<Vec<Uuid>, Problem> {
+        let command = Command::ChangeWorld(wire::WorldChanges::new(changes));
+        self.call(Credential::Admin, command).map(|changed: wire::WorldChanged| changed.created)
+    }
+
+    /// Resigns a player.
+    ///
+    /// # Errors
+    /// If there is no such player, or the game is finished.
+    pub fn resign(&mut self, player: Player) -> Result<wire::Game, Problem> {
+        self.call(Credential::Admin, Command::Resign { player })
+    }
+
+    /// Runs the open tick. If the rules fail, the game that comes back is `faulted` and its `fault` says why.
+    ///
+    /// # Errors
+    /// As `POST G/advance`.
+    pub fn advance(&mut self) -> Result<wire::Game, Problem> {
+        self.call(Credential::Admin, Command::Advance(wire::Advance::new(self.game.tick())))
+    }
+
+    /// Gives a referee's verdict on the turn that [`advance`](Self::advance) has ended.
+    ///
+    /// # Errors
+    /// As `POST G/resolve`.
+    pub fn resolve(&mut self, changes: Vec<wire::Change>) -> Result<wire::Game, Problem> {
+        self.call(Credential::Admin, Command::Resolve(wire::Resolve::new(self.game.tick(), changes)))
+    }
+
+    /// All that a player sees, or with `None` the host, as one full sync without a cursor.
+    pub fn view(&self, player: Option<Player>) -> wire::Sync {
+        let Delta { objects, queues, orders, .. } = Delta::whole(self.state().world(), player.into());
+        let tags = objects.iter().map(|object| object.tag).chain(queues.iter().map(|queue| queue.tag));
+        let (digest, game) = (tags.fold(0, u32::wrapping_add), self.state().game(role(player), 0));
+        let (cursor, removed_objects, removed_queues, events) = Default::default();
+        let (seq, full, more) = (0, true, false);
+        wire::Sync {
+            cursor,
+            seq,
+            full,
+            more,
+            game,
+            objects,
+            queues,
+            removed_objects,
+            removed_queues,
+            orders,
+            events,
+            digest,
+        }
+    }
+
+    /// Every event that a player has had, or with `None` the host.
+    pub fn events(&self, player: Option<Player>) -> Vec<wire::Event> {
+        let items = (1..).zip(self.items(Stream::events(role(player))));
+        items.filter_map(|(seq, item)| history::event(seq, item).ok()).collect()
+    }
+
+    /// The hash of the world after `tick`, if that has run.
+    pub fn hash(&self, tick: Tick) -> Option<String> {
+        Some(history::tick_hash(tick, self.state().log(Stream::Hashes).get(tick)?).ok()?.hash)
+    }
+
+    /// The replay file, for `ordertick replay`.
+    pub fn replay(&self) -> String {
+        self.replay_lines().map(|line| line + "\n").collect()
+    }
+
+    /// Plays the whole game again from its replay, and compares the hash after every tick. Call it at the end of each
+    /// test: it catches rules that use the time, a hash map's order, or state outside the world.
+    ///
+    /// # Errors
+    /// Names the first tick that came out differently.
+    pub fn check_determinism(&self) -> Result<(), ReplayError> {
+        let mut replayer = Replayer::new(self.rulesets.clone());
+        self.replay_lines().try_for_each(|line| replayer.feed(&line).map(drop))?;
+        replayer.finish().map(drop)
+    }
+
+    fn replay_lines(&self) -> impl Iterator<Item = String> {
+        let lines = self.items(Stream::Replay).filter_map(|item| history::replay_line(item).ok());
+        lines.chain(std::iter::once_with(|| self.state().replay_end()))
+    }
+
+    /// Nothing is ever archived here, so all of history is in memory.
+    fn items(&self, stream: Stream) -> impl Iterator<Item = &Bytes> {
+        let log = self.state().log(stream);
+        (1..log.end()).filter_map(|number| log.get(number))
+    }
+
+    fn state(&self) -> &Frame {
+        self.game.state()
+    }
+
+    fn call<T: DeserializeOwned>(&mut self, credential: Credential, command: Command) -> Result<T, Problem> {
+        let answer = self.game.apply(Call { credential, idempotency: None, command }, 0);
+        self.game.take_journal(&mut Vec::new());
+        let Answer::Reply(reply) = answer? else { return Err(Problem::new(Code::Internal, "the game gave no reply")) };
+        serde_json::from_slice(&reply.body).map_err(|error| Problem::new(Code::Internal, error.to_string()))
+    }
+}
+
+impl std::fmt::Debug for LocalGame {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("LocalGame").field(&self.game()).finish()
+    }
+}
+
+fn role(player: Option<Player>) -> Role {
+    player.map_or(Role::Host, Role::Player)
+}
