@@ -175,7 +175,7 @@ impl Cell {
             Reach::Queues if report.ticks > 0 => Reach::Progress,
             reach => reach,
         };
-        let summary = state.described.update(&state.game, reach, now);
+        let summary = state.described.update(&mut state.game, reach, now);
         let keyring = Some(state.game.keyring()).filter(|keyring| !Arc::ptr_eq(keyring, &state.keyring));
         let new_tokens = keyring.inspect(|keyring| state.keyring = keyring.clone());
 

@@ -45,7 +45,7 @@ impl Described {
     }
 
     /// The game's summary, if it should be stored again.
-    pub fn update(&mut self, game: &Game, reach: Reach, now: Millis) -> Option<Summary> {
+    pub fn update(&mut self, game: &mut Game, reach: Reach, now: Millis) -> Option<Summary> {
         let brief = game.summary();
         let same = |old: &Summary| old.status == brief.status.as_str() && old.wake_at == brief.wake_at;
         let stale = match reach {
