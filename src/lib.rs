@@ -1,6 +1,9 @@
 //! The server that strategy games keep their orders in.
 
+#[doc(hidden)]
+pub mod cli;
 mod game;
+mod http;
 pub mod json;
 mod limits;
 pub mod local;
@@ -10,9 +13,12 @@ pub mod replay;
 pub mod rules;
 mod runtime;
 pub mod schedule;
+mod server;
 pub mod sim;
 mod store;
 mod view;
 pub mod wire;
 
 pub use limits::Limits;
+pub use runtime::{RuntimeSettings, StartError};
+pub use server::{HttpSettings, Server, ServerBuilder, ServerError};

@@ -40,6 +40,16 @@ pub(crate) fn from_slice_hashed<T: DeserializeOwned>(bytes: &[u8], max_depth: us
     Ok((T::deserialize(&tree)?, fingerprint::of(&tree)))
 }
 
+/// The hash that [`from_slice_hashed`] gives for this value.
+pub(crate) fn value_fingerprint(value: &Value) -> u64 {
+    fingerprint::of(&value.into())
+}
+
+/// The hash that [`from_slice_hashed`] gives for this string.
+pub(crate) fn text_fingerprint(text: &str) -> u64 {
+    fingerprint::of(&Node::String(text.into()))
+}
+
 /// Reads a `T` from a parsed value, as leniently as [`from_slice`].
 ///
 /// # Errors

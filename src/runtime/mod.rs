@@ -26,12 +26,12 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+use crate::Limits;
 use crate::game::{self, Credential, Env, Millis};
 use crate::metrics::Metrics;
+use crate::sim::Rulesets;
 use crate::store::{self, Identity, SqlStore, Store, StoreError};
 use crate::wire::{Code, Problem};
-use crate::Limits;
-use crate::sim::Rulesets;
 pub(crate) use admission::StreamPermit;
 pub(crate) use handle::GameHandle;
 use platform::Platform;

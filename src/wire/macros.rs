@@ -43,8 +43,8 @@ macro_rules! names {
 ///
 /// Serde's own reader of such enums copies the fields aside first, which loses the lenient integers and the path in errors.
 macro_rules! union {
-    ($(#[$meta:meta])* $name:ident by $tag:literal {
-        $($(#[$variant_meta:meta])* $variant:ident($body:ident) = $text:literal,)*
+    ($(#[$meta:meta])* $name:ident by $tag:tt {
+        $($(#[$variant_meta:meta])* $variant:ident($body:ident) = $text:tt,)*
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, utoipa::ToSchema)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Edit, EditResult, Game, Object, Order, Queue};
+use super::{Edit, EditResult, Game, Object, Object as GameObject, Order, Queue};
 use crate::json::Doc;
 
 /// The records of the caller's view that were touched since a cursor, or all of them.
@@ -22,6 +22,7 @@ pub struct Sync {
     /// The game as it is now.
     pub game: Game,
     /// Objects to add or replace.
+    #[schema(value_type = Vec<GameObject>)]
     pub objects: Vec<Object>,
     /// Queues to add or replace.
     pub queues: Vec<Queue>,
@@ -109,6 +110,7 @@ pub struct Prediction {
     /// The tick that would be open.
     pub tick: u64,
     /// The objects that would change.
+    #[schema(value_type = Vec<GameObject>)]
     pub objects: Vec<Object>,
     /// The queues that would change.
     pub queues: Vec<Queue>,

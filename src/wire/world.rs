@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{EntryName, Members};
+use super::{EntryName, Members, Object as GameObject};
 use crate::json::Doc;
 
 /// A thing in the world, as the caller sees it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[non_exhaustive]
+// `Object` means "any object" to utoipa, and is taken in Java and JavaScript.
+#[schema(as = GameObject)]
 pub struct Object {
     /// The object's ID.
     pub id: Uuid,
@@ -41,6 +43,7 @@ pub struct Object {
 #[non_exhaustive]
 pub struct ObjectPage {
     /// The objects.
+    #[schema(value_type = Vec<GameObject>)]
     pub objects: Vec<Object>,
     /// The `after` of the next page; null on the last.
     #[schema(required)]

@@ -1,0 +1,177 @@
+//! Reading a request's body within limits of size, time and memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use axum::body::{Body, HttpBody as _};
+use axum::http::HeaderMap;
+use axum::http::header::EXPECT;
+use bytes::Bytes;
+use http_body_util::BodyExt as _;
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::reply::{Outcome, bad_request, internal, off_workers};
+use crate::json;
+use crate::wire::{Code, Problem};
+
+/// A body up to this size is parsed where it is read, and costs nothing from the shared budget:
+/// the cap on connections bounds those, and ordinary play goes on while big uploads are refused.
+pub(super) const SMALL_BODY_BYTES: usize = 32 << 10;
+
+/// Each such share of a body earns another second, so a big body on a slow line arrives and a trickle does not.
+const MIN_BYTES_PER_SECOND: usize = 16 << 10;
+
+const DISCARD_TIME: Duration = Duration::from_secs(5);
+const DISCARD_BYTES: usize = 128 << 20;
+
+pub(crate) struct BodyPolicy {
+    timeout: Duration,
+    max_depth: usize,
+    free_bytes: Arc<AtomicUsize>,
+    /// A parsed document is many times the size of its text, so only a few big ones exist at once.
+    parsers: Arc<Semaphore>,
+}
+
+/// A body that nobody has read yet.
+///
+/// If it is dropped so, what arrives of it is thrown away. Closing the connection instead would reset it under a client
+/// that is still sending, which then never sees why it was refused.
+pub(super) struct Unread {
+    body: Option<Body>,
+    /// False while the client waits for `100 Continue`.
+    is_coming: bool,
+}
+
+/// A share of the bytes that may be in flight, given back on drop.
+#[derive(Default)]
+pub(super) struct Charge(Option<(Arc<AtomicUsize>, usize)>);
+
+pub(super) struct Parsed<T> {
+    pub value: T,
+    /// Zero unless it was asked for.
+    pub fingerprint: u64,
+    pub charge: Charge,
+}
+
+impl BodyPolicy {
+    pub fn new(timeout: Duration, max_depth: usize, max_bytes_in_flight: usize) -> Self {
+        let parsers = std::thread::available_parallelism().map_or(2, usize::from);
+        Self {
+            timeout,
+            max_depth,
+            free_bytes: Arc::new(max_bytes_in_flight.into()),
+            parsers: Arc::new(Semaphore::new(parsers)),
+        }
+    }
+
+    pub(super) async fn parse<T>(&self, body: &mut Unread, max_bytes: usize, fingerprint: bool) -> Outcome<Parsed<T>>
+    where
+        T: DeserializeOwned + Send + 'static,
+    {
+        let (bytes, charge) = self.read(body, max_bytes).await?;
+        let (is_small, max_depth) = (bytes.len() <= SMALL_BODY_BYTES, self.max_depth);
+        let parse = move || {
+            let (value, fingerprint) = match fingerprint {
+                true => json::from_slice_hashed(&bytes, max_depth)?,
+                false => (json::from_slice(&bytes, max_depth)?, 0),
+            };
+            Ok(Parsed { value, fingerprint, charge })
+        };
+        if is_small {
+            return parse();
+        }
+        let turn = self.parsers.clone().acquire_owned().await.map_err(|_| internal())?;
+        off_workers(move || {
+            let _turn = turn;
+            parse()
+        })
+        .await
+    }
+
+    async fn read(&self, unread: &mut Unread, max_bytes: usize) -> Outcome<(Bytes, Charge)> {
+        let too_large = || Problem::new(Code::TooLarge, format!("the body is over the limit of {max_bytes} bytes"));
+        let (mut whole, mut charge) = (Vec::new(), Charge::default());
+        let Some(body) = &mut unread.body else { return Ok((Bytes::new(), charge)) };
+        if body.size_hint().lower() > max_bytes as u64 {
+            return Err(too_large());
+        }
+        unread.is_coming = true;
+        let start = Instant::now();
+        loop {
+            let earned = Duration::from_secs((whole.len() / MIN_BYTES_PER_SECOND) as u64);
+            let deadline = (start + earned).min(Instant::now()) + self.timeout;
+            let Ok(frame) = timeout_at(deadline, body.frame()).await else {
+                unread.body = None;
+                return Err(Problem::new(Code::RequestTimeout, "the body arrived too slowly"));
+            };
+            let Some(frame) = frame else { break };
+            let Ok(chunk) = frame.map_err(|_| bad_request("the body was cut short"))?.into_data() else { continue };
+            let size = whole.len() + chunk.len();
+            if size > max_bytes {
+                return Err(too_large());
+            }
+            if size > SMALL_BODY_BYTES {
+                charge.raise_to(size, &self.free_bytes)?;
+            }
+            if whole.is_empty() && body.is_end_stream() {
+                return Ok((chunk, charge));
+            }
+            whole.extend_from_slice(&chunk);
+        }
+        unread.body = None;
+        Ok((whole.into(), charge))
+    }
+}
+
+impl Unread {
+    pub fn new(headers: &HeaderMap, body: Body) -> Self {
+        Self { body: Some(body), is_coming: !headers.contains_key(EXPECT) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.body.as_ref().is_none_or(Body::is_end_stream)
+    }
+
+    /// The next piece, for passing the body on unread.
+    pub async fn chunk(&mut self) -> Option<Result<Bytes, axum::Error>> {
+        self.is_coming = true;
+        let frame = self.body.as_mut()?.frame().await?;
+        Some(frame.map(|frame| frame.into_data().unwrap_or_default()))
+    }
+}
+
+impl Drop for Unread {
+    fn drop(&mut self) {
+        let Some(mut body) = self.body.take().filter(|body| self.is_coming && !body.is_end_stream()) else { return };
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
+        runtime.spawn(timeout(DISCARD_TIME, async move {
+            let mut discarded = 0;
+            while discarded < DISCARD_BYTES
+                && let Some(Ok(frame)) = body.frame().await
+            {
+                discarded += frame.data_ref().map_or(0, Bytes::len);
+            }
+        }));
+    }
+}
+
+impl Charge {
+    fn raise_to(&mut self, size: usize, free_bytes: &Arc<AtomicUsize>) -> Outcome<()> {
+        let (free, held) = self.0.get_or_insert_with(|| (free_bytes.clone(), 0));
+        free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |free| free.checked_sub(size - *held))
+            .map_err(|_| Problem::new(Code::Unavailable, "the server is busy with other large bodies"))?;
+        *held = size;
+        Ok(())
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        if let Some((free, held)) = &self.0 {
+            free.fetch_add(*held, Ordering::Relaxed);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The parameters, headers and errors that follow from an operation's path and method.
+
+use serde_json::{Value, json};
+
+use super::{items, members, reference};
+use crate::http::reply::PROBLEM_JSON;
+
+/// Posts that take no `Idempotency-Key`: questions, and the two whose replies are too secret to keep.
+const UNKEYED: [&str; 5] = ["lookup_orders", "check_allowed", "predict", "replace_player_token", "replace_game_tokens"];
+
+pub(super) fn complete(paths: &mut Value) {
+    for (path, item) in members(paths) {
+        for (method, operation) in members(item) {
+            let id = operation["operationId"].as_str().unwrap_or_default().to_owned();
+            let is_keyed = method != "get" && !UNKEYED.contains(&&*id);
+            add_parameters(operation, path, &id, is_keyed);
+            for (status, description) in errors(operation, path, method, &id, is_keyed) {
+                let response = &mut operation["responses"][status];
+                if response.is_null() {
+                    *response = json!({"description": description});
+                }
+            }
+            members(&mut operation["responses"]).for_each(|(status, response)| describe(response, status, &id));
+            if operation.get("security").is_some() {
+                // Generators read `[{}]` as "a token is optional", and `[]` as "none".
+                operation["security"] = json!([]);
+            }
+        }
+    }
+}
+
+fn add_parameters(operation: &mut Value, path: &str, id: &str, is_keyed: bool) {
+    let in_path = path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let mut parameters: Vec<_> = in_path.map(path_parameter).chain(items(&operation["parameters"]).cloned()).collect();
+    if is_keyed {
+        let description = "Makes the request safe to repeat: a repeat gets the first successful reply. \
+                           Use a new random value for each request, such as a UUID.";
+        let schema = json!({"type": "string", "minLength": 1, "maxLength": 255});
+        parameters
+            .push(json!({"name": "Idempotency-Key", "in": "header", "description": description, "schema": schema}));
+    }
+    if id == "stream" {
+        let description = "The `id` of the last event applied, to resume from.";
+        parameters.push(
+            json!({"name": "Last-Event-ID", "in": "header", "description": description, "schema": {"type": "string"}}),
+        );
+    }
+    operation["parameters"] = parameters.into();
+}
+
+fn path_parameter(name: &str) -> Value {
+    let uuid = json!({"type": "string", "format": "uuid"});
+    let integer = |format, minimum| json!({"type": "integer", "format": format, "minimum": minimum});
+    let (description, schema) = match name {
+        "game" => ("The game's ID.", uuid),
+        "object" => ("The object's ID.", uuid),
+        "player" => ("The seat's number.", integer("int32", 0)),
+        "order_id" => ("The OrderID.", integer("int64", 1)),
+        "version" => ("The entry's Version#.", integer("int64", 1)),
+        _ => ("The tick.", integer("int64", 1)),
+    };
+    json!({"name": name, "in": "path", "required": true, "description": description, "schema": schema})
+}
+
+/// The statuses that the operation shares with others of its kind. A handler's own description of one stands.
+fn errors(operation: &Value, path: &str, method: &str, id: &str, is_keyed: bool) -> Vec<(&'static str, String)> {
+    let (is_api, in_game) = (path.starts_with("/v1/"), path.contains("{game}"));
+    let has_body = operation.get("requestBody").is_some();
+    let changes_world = ["advance", "change_world", "resolve", "predict"].contains(&id);
+    let unknown = [
+        ("`unknown_game` (for the admin)", true),
+        ("`unknown_object`", path.contains("{object}") || changes_world || id == "get_confirmed"),
+        ("`unknown_order`", ["get_order", "insert_entry", "predict"].contains(&id)),
+        ("`unknown_entry`", path.contains("{version}") || changes_world),
+        ("`not_found` (no such seat)", path.contains("{player}") || id == "get_schedule"),
+    ];
+    let unknown = unknown.iter().filter(|code| code.1).map(|code| code.0).collect::<Vec<_>>().join(", ") + ".";
+    let errors = [
+        ("400", is_api, "`bad_request`: `detail` names the field that is missing, unknown or mistyped."),
+        ("401", is_api || id == "get_metrics", "`unauthorized`: no token, or not one that is valid here."),
+        (
+            "403",
+            in_game && id != "join_game",
+            "`forbidden`: the wrong role, or an object that is not the caller's to control.",
+        ),
+        ("404", in_game && id != "join_game", &unknown),
+        ("408", has_body, "`request_timeout`: the body arrived too slowly."),
+        ("409", in_game && method != "get" && id != "delete_game", "`game_not_running`."),
+        ("409", id == "create_game", "`lack_of_resources`."),
+        ("413", has_body || id == "get_confirmed", "`too_large`: `detail` names the limit."),
+        ("422", is_keyed, "`idempotency_mismatch`: the key was used for another request."),
+        ("429", in_game, "`rate_limited`: wait for `Retry-After`."),
+        ("503", true, "`unavailable`: wait for `Retry-After`, then repeat the request with the same key."),
+    ];
+    errors
+        .into_iter()
+        .filter(|error| error.1)
+        .map(|(status, _, description)| (status, description.to_owned()))
+        .collect()
+}
+
+fn describe(response: &mut Value, status: &str, id: &str) {
+    if !status.starts_with('2') {
+        response["content"] = json!({PROBLEM_JSON: {"schema": reference("Problem")}});
+    }
+    let (header, description, kind) = match status {
+        "429" | "503" => ("Retry-After", "Seconds to wait.", "integer"),
+        "401" => ("WWW-Authenticate", "Always `Bearer`.", "string"),
+        "200" if id == "get_order" => ("Cache-Control", "An order never changes.", "string"),
+        _ => return,
+    };
+    response["headers"] = json!({header: {"description": description, "schema": {"type": kind}}});
+}

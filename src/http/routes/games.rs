@@ -1,0 +1,129 @@
+//! Making, listing, reading and deleting games.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use crate::game::Credential;
+use crate::http::App;
+use crate::http::auth::{self, Anyone};
+use crate::http::params::{self, NoQuery};
+use crate::http::reply::{Outcome, bad_request, off_workers, ok};
+use crate::http::request::{GameRequest, Incoming, Local};
+use crate::wire::{CreatedGame, Game, GamePage, GameRules, GameStatus, NewGame, RulesetList};
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(create_game))
+        .routes(routes!(list_games))
+        .routes(routes!(list_rulesets))
+        .routes(routes!(get_game))
+        .routes(routes!(delete_game))
+        .routes(routes!(get_rules))
+}
+
+/// Create a game
+///
+/// For the admin. The tokens in the reply are shown only here, and to a repeat with the same `Idempotency-Key`.
+#[utoipa::path(
+    post, path = "/v1/games", tag = "games", request_body = NewGame,
+    responses((status = 201, description = "The game and its tokens.", body = CreatedGame)),
+)]
+async fn create_game(mut request: Incoming) -> Outcome {
+    request.require_admin()?;
+    request.query::<NoQuery>()?;
+    let game = request.json(request.app.limits.max_host_body_bytes).await?;
+    let idempotency = request.idempotency()?;
+    request.app.runtime.create_game(game, idempotency).await
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct GamesQuery {
+    /// Only games with this status, such as `resolving`.
+    status: Option<String>,
+    /// The `next` of the page before.
+    after: Option<Uuid>,
+    /// The most games to list. The default is 1,000; more than 10,000 counts as 10,000.
+    #[param(minimum = 1)]
+    limit: Option<u64>,
+    /// Seconds to hold the reply while the page would be empty.
+    #[param(value_type = Option<f64>, minimum = 0)]
+    wait: Option<String>,
+}
+
+/// List games
+///
+/// For the admin. With `status=resolving` and `wait`, one referee can serve many games.
+#[utoipa::path(
+    get, path = "/v1/games", tag = "games", params(GamesQuery),
+    responses((status = 200, description = "A page of games.", body = GamePage)),
+)]
+async fn list_games(request: Incoming) -> Outcome {
+    request.require_admin()?;
+    let GamesQuery { status, after, limit, wait } = request.query()?;
+    if let Some(status) = status.as_deref().filter(|status| GameStatus::from_name(status).is_none()) {
+        let known = GameStatus::ALL.iter().map(|status| status.as_str()).collect::<Vec<_>>().join("`, `");
+        return Err(bad_request(format!("query: status: unknown value `{status:.64}`, expected one of `{known}`")));
+    }
+    let (limit, wait) = (params::page_size(limit)?, params::wait(wait.as_deref(), &request.app.limits)?);
+    let page = request.app.runtime.list_games(status, after, limit, wait).await?;
+    off_workers(move || ok(&page)).await
+}
+
+/// List rulesets
+///
+/// For the admin. Each comes with the options and the bots that it takes.
+#[utoipa::path(
+    get, path = "/v1/rulesets", tag = "games",
+    responses((status = 200, description = "The server's rulesets.", body = RulesetList)),
+)]
+async fn list_rulesets(request: Incoming) -> Outcome {
+    request.require_admin()?;
+    request.query::<NoQuery>()?;
+    ok(&request.app.rulesets)
+}
+
+/// Get a game
+///
+/// For any token of the game. `you` says whose it is.
+#[utoipa::path(
+    get, path = "/v1/games/{game}", tag = "games",
+    responses((status = 200, description = "The game.", body = Game)),
+)]
+async fn get_game(mut request: GameRequest<Anyone>) -> Outcome {
+    let (frame, role) = request.frame().await?;
+    ok(&frame.game(role, request.incoming.app.runtime.now()))
+}
+
+/// Delete a game
+///
+/// For the host. Its history goes with it.
+#[utoipa::path(
+    delete, path = "/v1/games/{game}", tag = "games",
+    responses((status = 204, description = "The game is gone.")),
+)]
+async fn delete_game(Local { incoming, id, .. }: Local) -> Outcome {
+    // The runtime checks the role: the repeat of a keyed request is answered when there is no game left to ask.
+    if incoming.credential == Credential::None {
+        return Err(auth::no_token());
+    }
+    incoming.query::<NoQuery>()?;
+    let idempotency = incoming.idempotency()?;
+    incoming.app.runtime.delete_game(id, incoming.credential, idempotency).await
+}
+
+/// Get a game's rules
+///
+/// For any token of the game: what a client needs to predict locally and to offer the game's controls.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/rules", tag = "games",
+    responses((status = 200, description = "The rules.", body = GameRules)),
+)]
+async fn get_rules(mut request: GameRequest<Anyone>) -> Outcome {
+    ok(&request.frame().await?.0.rules())
+}

@@ -1,0 +1,77 @@
+//! What has happened: events, hashes and the replay.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::response::Response;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::http::auth::Anyone;
+use crate::http::reply::{JSON_LINES, Outcome, off_workers, ok, typed};
+use crate::http::request::GameRequest;
+use crate::http::{App, params};
+use crate::wire::{EventPage, TickHash};
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new().routes(routes!(list_events)).routes(routes!(get_tick_hash)).routes(routes!(get_replay))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct EventsQuery {
+    /// The `seq` of the last event already seen.
+    after: Option<u64>,
+    /// The most events to list. The default is 1,000; more than 10,000 counts as 10,000.
+    #[param(minimum = 1)]
+    limit: Option<u64>,
+}
+
+/// List events
+///
+/// For any token of the game: its own events, the oldest first.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/events", tag = "history", params(EventsQuery),
+    responses(
+        (status = 200, description = "A page of events.", body = EventPage),
+        (status = 410, description = "`history_gone`."),
+    ),
+)]
+async fn list_events(request: GameRequest<Anyone, EventsQuery>) -> Outcome {
+    let GameRequest { incoming, game, query, .. } = request;
+    let page = game.events(&incoming.credential, query.after.unwrap_or(0), params::page_size(query.limit)?).await?;
+    off_workers(move || ok(&page)).await
+}
+
+/// Get a tick's hash
+///
+/// For the host, and for everyone once the game has ended.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/ticks/{tick}", tag = "history",
+    responses(
+        (status = 200, description = "The hash.", body = TickHash),
+        (status = 409, description = "`too_far_ahead`: the tick has not run."),
+        (status = 410, description = "`history_gone`."),
+    ),
+)]
+async fn get_tick_hash(request: GameRequest<Anyone>) -> Outcome {
+    let GameRequest { incoming, game, path, .. } = request;
+    ok(&game.tick_hash(&incoming.credential, path.integer("tick")?).await?)
+}
+
+/// Export the replay
+///
+/// For the host, and for everyone once the game has ended. It holds no tokens; `ordertick replay` checks it.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/replay", tag = "history",
+    responses(
+        (status = 200, description = "The replay, as JSON Lines.", body = String, content_type = "application/x-ndjson"),
+        (status = 410, description = "`history_gone`."),
+    ),
+)]
+async fn get_replay(request: GameRequest<Anyone>) -> Outcome<Response> {
+    let GameRequest { incoming, game, .. } = request;
+    Ok(typed(JSON_LINES, Body::from_stream(game.replay(&incoming.credential).await?)))
+}

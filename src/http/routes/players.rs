@@ -1,0 +1,91 @@
+//! Seats and tokens.
+
+use std::sync::Arc;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::game::{Call, Command, Credential};
+use crate::http::App;
+use crate::http::auth::{Host, HostOrPlayer};
+use crate::http::body::SMALL_BODY_BYTES;
+use crate::http::params::NoQuery;
+use crate::http::reply::Outcome;
+use crate::http::request::{GameRequest, Local};
+use crate::wire::{Code, Game, GameTokens, Join, PlayerPatch, Problem, Seat};
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(join_game))
+        .routes(routes!(replace_player_token))
+        .routes(routes!(resign))
+        .routes(routes!(update_player))
+        .routes(routes!(replace_game_tokens))
+}
+
+/// Join a game
+///
+/// Takes an open seat. It needs no token, only the game's join code.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/join", tag = "players", request_body = Join, security(()),
+    responses(
+        (status = 200, description = "The seat and its token.", body = Seat),
+        (status = 409, description = "`lack_of_resources`: no seat is open. `game_not_running`."),
+    ),
+)]
+async fn join_game(Local { mut incoming, game, .. }: Local) -> Outcome {
+    incoming.query::<NoQuery>()?;
+    // Anyone at all can send this body.
+    let join = incoming.json(SMALL_BODY_BYTES.min(incoming.app.limits.max_body_bytes)).await?;
+    let call =
+        Call { credential: Credential::None, idempotency: incoming.idempotency()?, command: Command::Join(join) };
+    // One answer for a wrong code and a wrong game, so that nobody can probe for games.
+    let wrong_code = || Problem::new(Code::Unauthorized, "the code is not this game's join code");
+    let outcome = game?.ok_or_else(wrong_code)?.call(call).await;
+    outcome.map_err(|problem| if problem.code == Code::Unauthorized { wrong_code() } else { problem })
+}
+
+/// Replace a player's token
+///
+/// For the host, or that player. The old token and its streams end. If the reply is lost, the host replaces the token again.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/players/{player}/token", tag = "players",
+    responses((status = 200, description = "The seat and its new token.", body = Seat)),
+)]
+async fn replace_player_token(mut request: GameRequest<HostOrPlayer>) -> Outcome {
+    request.ask(Command::ReplaceToken { player: request.path.integer("player")? }).await
+}
+
+/// Resign
+///
+/// For the host, or that player. Pending inputs that are not sealed are dropped.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/players/{player}/resign", tag = "players",
+    responses((status = 200, description = "The game.", body = Game)),
+)]
+async fn resign(mut request: GameRequest<HostOrPlayer>) -> Outcome {
+    request.write(Command::Resign { player: request.path.integer("player")? }).await
+}
+
+/// Rename or open a seat
+///
+/// For the host: this hands an abandoned seat on.
+#[utoipa::path(
+    patch, path = "/v1/games/{game}/players/{player}", tag = "players", request_body = PlayerPatch,
+    responses((status = 200, description = "The game.", body = Game)),
+)]
+async fn update_player(mut request: GameRequest<Host>) -> Outcome {
+    let (player, patch) = (request.path.integer("player")?, request.body().await?);
+    request.write(Command::PatchPlayer { player, patch }).await
+}
+
+/// Replace a game's tokens
+///
+/// For the host. The old host token, spectator token and join code end. If the reply is lost, the admin replaces them again.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/tokens", tag = "players",
+    responses((status = 200, description = "The new tokens.", body = GameTokens)),
+)]
+async fn replace_game_tokens(mut request: GameRequest<Host>) -> Outcome {
+    request.ask(Command::ReplaceTokens).await
+}

@@ -1,0 +1,161 @@
+//! Following a game: deltas, the event stream and predictions.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::http::header::{ACCEPT, CACHE_CONTROL};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use futures_util::{StreamExt as _, stream};
+use serde::Deserialize;
+use std::convert::Infallible;
+use std::time::Duration;
+use tokio::time::{Instant, sleep_until};
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::game::{Command, Credential, Reply};
+use crate::http::auth::{Anyone, Listener};
+use crate::http::reply::{EVENT_STREAM, Outcome, typed};
+use crate::http::request::GameRequest;
+use crate::http::{App, params};
+use crate::runtime::{GameHandle, StreamPermit, SyncReply};
+use crate::wire::{self, Predict, Prediction};
+
+/// Proxies close a connection that stays silent for long.
+const KEEP_ALIVE: Duration = Duration::from_secs(15);
+
+/// The least time between two looks that find nothing, however low `max_wait_seconds` is set.
+const MIN_IDLE: Duration = Duration::from_millis(20);
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new().routes(routes!(sync)).routes(routes!(stream)).routes(routes!(predict))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct SyncQuery {
+    /// The cursor of the last reply applied. Without one, the reply is the whole view.
+    cursor: Option<String>,
+    /// Seconds to hold the reply until the view or the game changes.
+    #[param(value_type = Option<f64>, minimum = 0)]
+    wait: Option<String>,
+    /// With `wait`: hold the reply until this tick is open or the status changes.
+    until_tick: Option<u64>,
+}
+
+/// Sync a view
+///
+/// For any token of the game: the records touched since the cursor. The reply is right for a client at that cursor or at
+/// any later one.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/sync", tag = "sync", params(SyncQuery),
+    responses((status = 200, description = "The delta, or the whole view.", body = wire::Sync)),
+)]
+async fn sync(request: GameRequest<Anyone, SyncQuery>) -> Outcome {
+    let GameRequest { incoming, game, query, .. } = request;
+    let wait = params::wait(query.wait.as_deref(), &incoming.app.limits)?;
+    let reply = game.sync(&incoming.credential, query.cursor, wait, query.until_tick).await?;
+    Ok(Reply { status: 200, body: reply.body })
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct StreamQuery {
+    /// Where to resume, unless there is a `Last-Event-ID`.
+    cursor: Option<String>,
+    /// The token, for browsers, which can set no header on an event stream.
+    #[expect(dead_code, reason = "it is read before the query is, to authenticate")]
+    access_token: Option<String>,
+}
+
+/// Stream a view
+///
+/// For any token of the game. Each server-sent event is `event: sync`, with the cursor as its `id` and a `Sync` as its `data`.
+/// A slow reader gets fewer, larger deltas. The stream ends after the game does; if it ends sooner, resume it.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/stream", tag = "sync", params(StreamQuery),
+    responses((status = 200, description = "The events.", body = String, content_type = "text/event-stream")),
+)]
+async fn stream(headers: HeaderMap, request: Result<GameRequest<Listener, StreamQuery>, Response>) -> Response {
+    let response = match request {
+        Ok(request) => open_stream(request).await.into_response(),
+        Err(response) => response,
+    };
+    // Any status but 200 stops a browser's EventSource for good, whereas it comes back to a stream that ends.
+    let is_event_source =
+        !headers.contains_key("authorization") && headers.get(ACCEPT).is_some_and(|kind| kind == EVENT_STREAM);
+    if is_event_source && response.status() == StatusCode::SERVICE_UNAVAILABLE {
+        return event_stream("retry: 1000\n\n".into());
+    }
+    response
+}
+
+async fn open_stream(request: GameRequest<Listener, StreamQuery>) -> Outcome<Response> {
+    let GameRequest { incoming, game, query, role, .. } = request;
+    let permit = game.open_stream(role)?;
+    let resumed =
+        incoming.head.headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
+    let cursor = resumed.map(str::to_owned).or(query.cursor);
+    let first = game.sync(&incoming.credential, cursor, Duration::ZERO, None).await?;
+
+    let mut follower =
+        Follower { app: incoming.app, game, credential: incoming.credential, cursor: None, _permit: permit };
+    let first = follower.event(first);
+    let rest = stream::unfold(follower, |mut follower| async { Some((follower.next().await?, follower)) });
+    Ok(event_stream(Body::from_stream(stream::iter([first]).chain(rest).map(Ok::<_, Infallible>))))
+}
+
+fn event_stream(body: Body) -> Response {
+    let mut response = typed(EVENT_STREAM, body);
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache, no-transform"));
+    response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+    response
+}
+
+/// Asks for the next delta only when the connection has room for it, so nothing piles up behind a slow reader.
+struct Follower {
+    app: Arc<App>,
+    game: GameHandle,
+    credential: Credential,
+    /// `None` once all of a finished game has been sent.
+    cursor: Option<String>,
+    _permit: StreamPermit,
+}
+
+impl Follower {
+    async fn next(&mut self) -> Option<Bytes> {
+        let cursor = self.cursor.clone().filter(|_| !self.app.draining.is_cancelled())?;
+        let start = Instant::now();
+        let reply = self.game.sync(&self.credential, Some(cursor), KEEP_ALIVE, None).await.ok()?;
+        if reply.changed || reply.finished {
+            return Some(self.event(reply));
+        }
+        sleep_until(start + MIN_IDLE).await;
+        Some(Bytes::from_static(b": keep-alive\n\n"))
+    }
+
+    fn event(&mut self, reply: SyncReply) -> Bytes {
+        let event = [b"event: sync\nid: ", reply.cursor.as_bytes(), b"\ndata: ", &reply.body, b"\n\n"].concat();
+        self.cursor = (reply.more || !reply.finished).then_some(reply.cursor);
+        event.into()
+    }
+}
+
+/// Predict
+///
+/// For any token of the game. It runs the real rules on a copy of the caller's view and pending inputs, and stores nothing.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/predict", tag = "sync", request_body = Predict,
+    responses(
+        (status = 200, description = "What would change.", body = Prediction),
+        (status = 409, description = "`game_not_running`, or an edit's."),
+        (status = 422, description = "`bad_parameters` or `order_not_allowed`."),
+    ),
+)]
+async fn predict(mut request: GameRequest<Anyone>) -> Outcome {
+    let predict = request.body().await?;
+    request.ask(Command::Predict(predict)).await
+}

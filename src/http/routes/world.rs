@@ -1,0 +1,111 @@
+//! Objects, and the host's changes to them.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use crate::game::Command;
+use crate::http::auth::{Anyone, Host, Player};
+use crate::http::reply::{Outcome, off_workers, ok};
+use crate::http::request::GameRequest;
+use crate::http::{App, params};
+use crate::wire::{Controllers, Game, Object as GameObject, ObjectPage, Resolve, WorldChanged, WorldChanges};
+
+/// A world of up to this many objects is listed on the async worker.
+const FEW_OBJECTS: usize = 100;
+
+pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
+    OpenApiRouter::new()
+        .routes(routes!(list_objects))
+        .routes(routes!(get_object))
+        .routes(routes!(set_controllers))
+        .routes(routes!(change_world))
+        .routes(routes!(resolve))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ObjectsQuery {
+    /// The `next` of the page before.
+    after: Option<Uuid>,
+    /// The most objects to list. The default is 1,000; more than 10,000 counts as 10,000.
+    #[param(minimum = 1)]
+    limit: Option<u64>,
+}
+
+/// List objects
+///
+/// For any token of the game: the objects in its view.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/objects", tag = "world", params(ObjectsQuery),
+    responses((status = 200, description = "A page of objects.", body = ObjectPage)),
+)]
+async fn list_objects(mut request: GameRequest<Anyone, ObjectsQuery>) -> Outcome {
+    let (after, limit) = (request.query.after, params::page_size(request.query.limit)?);
+    let (frame, role) = request.frame().await?;
+    let is_small = frame.object_count() <= FEW_OBJECTS;
+    let list = move || ok(&frame.objects(role, after, limit));
+    if is_small { list() } else { off_workers(list).await }
+}
+
+/// Get an object
+///
+/// For any token of the game. A hidden object gives the same error as one that does not exist.
+#[utoipa::path(
+    get, path = "/v1/games/{game}/objects/{object}", tag = "world",
+    responses((status = 200, description = "The object.", body = GameObject)),
+)]
+async fn get_object(mut request: GameRequest<Anyone>) -> Outcome {
+    let object = request.path.uuid("object")?;
+    let (frame, role) = request.frame().await?;
+    ok(&frame.object(role, object)?)
+}
+
+/// Share an object
+///
+/// For its owner: sets who else may read and edit its queue.
+#[utoipa::path(
+    put, path = "/v1/games/{game}/objects/{object}/controllers", tag = "world", request_body = Controllers,
+    responses(
+        (status = 200, description = "The object.", body = GameObject),
+        (status = 409, description = "`tick_sealed` or `game_not_running`."),
+    ),
+)]
+async fn set_controllers(mut request: GameRequest<Player>) -> Outcome {
+    let (object, body) = (request.path.uuid("object")?, request.body().await?);
+    request.write(Command::SetControllers { object, body }).await
+}
+
+/// Change the world
+///
+/// For the host. The changes apply at once, all or none.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/world", tag = "world", request_body = WorldChanges,
+    responses(
+        (status = 200, description = "The new objects.", body = WorldChanged),
+        (status = 409, description = "`game_not_running` or `lack_of_resources`."),
+    ),
+)]
+async fn change_world(mut request: GameRequest<Host>) -> Outcome {
+    let changes = request.body().await?;
+    request.write(Command::ChangeWorld(changes)).await
+}
+
+/// Resolve a turn
+///
+/// For the host of a game that is `resolving`. The turn runs: first these changes, then the heads of the queues.
+#[utoipa::path(
+    post, path = "/v1/games/{game}/resolve", tag = "world", request_body = Resolve,
+    responses(
+        (status = 200, description = "The game after the turn.", body = Game),
+        (status = 409, description = "`tick_closed`, `too_far_ahead`, `game_not_running` or `lack_of_resources`."),
+    ),
+)]
+async fn resolve(mut request: GameRequest<Host>) -> Outcome {
+    let resolve = request.body().await?;
+    request.write(Command::Resolve(resolve)).await
+}

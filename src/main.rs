@@ -1,0 +1,8 @@
+//! The `ordertick` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    ordertick::cli::main()
+}

@@ -1,0 +1,181 @@
+//! Settings in, a running server out.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+
+use super::connection::Connections;
+use super::{HttpSettings, Inner, Server};
+use crate::game::TokenHash;
+use crate::http::{self, App, BodyPolicy, Cors, Forwarder};
+use crate::runtime::{Runtime, RuntimeConfig, RuntimeSettings, StartError};
+use crate::sim::{About, Ruleset, Rulesets};
+use crate::{Limits, wire};
+
+pub(crate) const DEFAULT_DATABASE: &str = "sqlite://ordertick.db";
+
+/// The settings of a [`Server`] that has yet to start.
+#[derive(Clone)]
+#[must_use]
+pub struct ServerBuilder {
+    database: String,
+    admin_token: Option<String>,
+    metrics_token: Option<String>,
+    advertise: Option<String>,
+    cors_origins: Vec<String>,
+    rulesets: Rulesets,
+    limits: Limits,
+    http: HttpSettings,
+    runtime: RuntimeSettings,
+}
+
+/// Why a server did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServerError {
+    /// A setting is not valid; the text says which, and why.
+    #[error("{0}")]
+    Setting(String),
+    /// The database could not be opened, or is not one that this release can use.
+    #[error(transparent)]
+    Database(#[from] StartError),
+}
+
+impl Default for ServerBuilder {
+    fn default() -> Self {
+        Self {
+            database: DEFAULT_DATABASE.to_owned(),
+            admin_token: None,
+            metrics_token: None,
+            advertise: None,
+            cors_origins: Vec::new(),
+            rulesets: crate::rules::builtin(),
+            limits: Limits::default(),
+            http: HttpSettings::default(),
+            runtime: RuntimeSettings::default(),
+        }
+    }
+}
+
+impl ServerBuilder {
+    /// Where games are kept: `sqlite://PATH` or `postgres://…`. The default is `sqlite://ordertick.db`.
+    pub fn database(self, url: impl Into<String>) -> Self {
+        Self { database: url.into(), ..self }
+    }
+
+    /// The token that creates games, and acts as the host of each. The default is a random one: see [`Server::admin_token`].
+    pub fn admin_token(self, token: impl Into<String>) -> Self {
+        Self { admin_token: Some(token.into()), ..self }
+    }
+
+    /// A token that reads `/metrics` and nothing else.
+    pub fn metrics_token(self, token: impl Into<String>) -> Self {
+        Self { metrics_token: Some(token.into()), ..self }
+    }
+
+    /// The URL at which other nodes on the same PostgreSQL database reach this one, with any prefix that it is mounted under.
+    pub fn advertise(self, url: impl Into<String>) -> Self {
+        Self { advertise: Some(url.into()), ..self }
+    }
+
+    /// Lets web pages at `origin`, such as `https://example.com`, call the server. Until one is given, any may.
+    pub fn cors_origin(mut self, origin: impl Into<String>) -> Self {
+        self.cors_origins.push(origin.into());
+        self
+    }
+
+    /// Adds a ruleset.
+    pub fn ruleset<R: Ruleset>(self) -> Self {
+        Self { rulesets: self.rulesets.with::<R>(), ..self }
+    }
+
+    /// Replaces all the rulesets, the built-in ones too.
+    pub fn rulesets(self, rulesets: Rulesets) -> Self {
+        Self { rulesets, ..self }
+    }
+
+    /// What the server accepts from its clients.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Time-outs and caps for connections.
+    pub fn http_settings(self, http: HttpSettings) -> Self {
+        Self { http, ..self }
+    }
+
+    /// How games are stored, loaded and shared between nodes.
+    pub fn runtime_settings(self, runtime: RuntimeSettings) -> Self {
+        Self { runtime, ..self }
+    }
+
+    /// Opens the database, creating or migrating it as needed, and resumes its games.
+    ///
+    /// # Errors
+    /// If a setting is not valid, or the database cannot be used.
+    pub async fn start(self) -> Result<Server, ServerError> {
+        let Self { database, admin_token, metrics_token, advertise, cors_origins, rulesets, limits, http, runtime } =
+            self;
+        let admin_token = admin_token.unwrap_or_else(random_token).trim().to_owned();
+        let admin_hash = hash_token("admin", &admin_token)?;
+        let metrics_token = metrics_token.map(|token| hash_token("metrics", token.trim())).transpose()?;
+        let cors = Cors::new(&cors_origins).map_err(|origin| {
+            ServerError::Setting(format!(
+                "the CORS origin `{origin}` is not of the form https://HOST or https://HOST:PORT"
+            ))
+        })?;
+        advertise.as_deref().map(check_advertise).transpose()?;
+
+        let listed = wire::RulesetList { rulesets: rulesets.abouts().map(describe).collect() };
+        let config = RuntimeConfig { database, rulesets, limits: limits.clone(), advertise, settings: runtime };
+        let runtime = Runtime::start(config).await?;
+
+        let in_flight = http.max_bytes_in_flight.max(limits.max_host_body_bytes).max(limits.max_body_bytes);
+        let longest_wait = Duration::from_secs(limits.max_wait_seconds.min(u32::MAX.into()));
+        let draining = CancellationToken::new();
+        let app = Arc::new(App {
+            runtime,
+            rulesets: listed,
+            admin_token: admin_hash,
+            metrics_token,
+            bodies: BodyPolicy::new(http.body_timeout, limits.max_json_depth, in_flight),
+            cors,
+            forwarder: Forwarder::new(longest_wait.saturating_add(http.forward_timeout), http.keep_alive),
+            draining: draining.clone(),
+            limits,
+        });
+        let (router, connections) = (http::router(app.clone()), Connections::new(http, draining));
+        Ok(Server(Arc::new(Inner { app, router, admin_token, connections, stopped: OnceCell::new() })))
+    }
+}
+
+pub(crate) fn random_token() -> String {
+    hex::encode(rand::random::<[u8; 24]>())
+}
+
+fn hash_token(whose: &str, token: &str) -> Result<TokenHash, ServerError> {
+    if token.is_empty() || !token.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return Err(ServerError::Setting(format!("the {whose} token must be printable ASCII, and not empty")));
+    }
+    Ok(TokenHash::of(token))
+}
+
+fn check_advertise(url: &str) -> Result<(), ServerError> {
+    match reqwest::Url::parse(url) {
+        Ok(parsed) if matches!(parsed.scheme(), "http" | "https") && parsed.query().is_none() => Ok(()),
+        _ => Err(ServerError::Setting(format!("the advertised URL `{url}` is not of the form http://HOST:PORT"))),
+    }
+}
+
+fn describe(about: &About) -> wire::Ruleset {
+    let About { name, version, description, options, bots, .. } = about.clone();
+    let options = options.into_iter().map(|option| wire::RulesetOption {
+        name: option.name,
+        r#type: option.json_type,
+        description: option.description,
+        default: option.default.unwrap_or_default(),
+    });
+    wire::Ruleset { name, version, description, options: options.collect(), bots }
+}

@@ -1,0 +1,14 @@
+//! Every test that goes through the server's public surfaces, in one binary so that it is linked once.
+//!
+//! They run on SQLite, or on PostgreSQL when `ORDERTICK_TEST_POSTGRES` is a server's URL, such as
+//! `postgres://user@127.0.0.1:5432`.
+
+mod support;
+
+mod bodies;
+mod cli;
+mod connections;
+mod lenient_json;
+mod limits;
+mod openapi;
+mod roles;
