@@ -37,6 +37,8 @@ struct Turns {
     deadline: Option<Millis>,
     /// The deadline before a quorum or a grace period moved it: what a fixed schedule counts from.
     scheduled: Option<Millis>,
+    /// A quorum shortens a turn once, so that it does not undo a later extension by the host or a grace period.
+    quorum_met: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +88,7 @@ impl Clock {
                     fixed_schedule,
                     deadline,
                     scheduled: deadline,
+                    quorum_met: false,
                 };
                 (paused, Mode::Turns(turns.checked()?))
             }
@@ -163,9 +166,11 @@ impl Clock {
         let time = self.time(now);
         if let Mode::Turns(turns) = &mut self.mode
             && let Some((percent, seconds)) = turns.quorum_percent.zip(turns.quorum_seconds)
+            && !turns.quorum_met
             && ready > 0
             && ready as u64 * 100 >= percent.saturating_mul(awaited as u64)
         {
+            turns.quorum_met = true;
             turns.deadline = Some(after(time, seconds).min(turns.deadline.unwrap_or(Millis::MAX)));
         }
     }
@@ -179,7 +184,7 @@ impl Clock {
         match &mut self.mode {
             Mode::Turns(turns) => {
                 turns.scheduled = turns.turn_seconds.map(|length| turns.next_deadline(length, time));
-                turns.deadline = turns.scheduled;
+                (turns.deadline, turns.quorum_met) = (turns.scheduled, false);
                 false
             }
             Mode::Realtime(realtime) => {
@@ -273,8 +278,10 @@ impl Turns {
             self.scheduled = deadline.map(|deadline| time.saturating_add(deadline.as_millisecond().max(now) - now));
             self.deadline = self.scheduled;
         }
+        let quorum = (self.quorum_percent, self.quorum_seconds);
         self.quorum_percent = patch.quorum_percent.unwrap_or(self.quorum_percent);
         self.quorum_seconds = patch.quorum_seconds.unwrap_or(self.quorum_seconds);
+        self.quorum_met &= quorum == (self.quorum_percent, self.quorum_seconds);
         self.fixed_schedule = patch.fixed_schedule.map_or(self.fixed_schedule, |fixed| fixed == Some(true));
         self.checked()
     }
