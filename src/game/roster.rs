@@ -31,7 +31,7 @@ pub(super) struct Seat {
     pub open: bool,
     pub ready: bool,
     pub sealed_through: Tick,
-    /// How many have joined in it. A newcomer must not be answered from the idempotency keys of the last.
+    /// How often it has been handed on. A newcomer must not be answered from the idempotency keys of the last.
     pub tenant: u64,
 }
 

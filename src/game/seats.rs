@@ -45,7 +45,7 @@ impl Game {
             self.state.seats().find(|(player, seat)| seat.open && self.state.world.meta.active.contains(*player));
         let (player, _) = open.ok_or_else(|| Problem::new(Code::LackOfResources, "no seat is open"))?;
         let seat = self.seat(player)?;
-        (seat.name, seat.open, seat.tenant) = (join.name.clone(), false, seat.tenant + 1);
+        (seat.name, seat.open) = (join.name.clone(), false);
         self.set_token(player, Some(&player_token(&seed, player)));
         if let Some((mut key, _)) = key {
             key.answer = player.into();
@@ -83,7 +83,8 @@ impl Game {
                 ));
             }
             self.set_token(player, None);
-            self.seat(player)?.bot = None;
+            let seat = self.seat(player)?;
+            (seat.bot, seat.tenant) = (None, seat.tenant + 1);
         }
         let seat = self.seat(player)?;
         seat.open = patch.open.unwrap_or(seat.open);
