@@ -38,7 +38,7 @@ impl Frame {
     pub fn role(&self, credential: &Credential) -> Result<Role, Problem> {
         self.keyring
             .role(credential)
-            .ok_or_else(|| Problem::new(Code::Unauthorized, "this is not a token of this game"))
+            .ok_or_else(|| Problem::new(Code::Unauthorized, "the token is not one of this game"))
     }
 
     pub fn tick(&self) -> Tick {

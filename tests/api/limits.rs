@@ -120,7 +120,7 @@ async fn players_in_a_game() {
         server.post("/v1/games", request)
     };
     create(64).await.expect(201);
-    create(65).await.problem_naming(400, "bad_request", "64");
+    create(65).await.problem_naming(413, "too_large", "64");
 }
 
 #[tokio::test]
@@ -128,10 +128,10 @@ async fn objects_in_a_game() {
     let (server, game) = game_with(|limits| limits.max_objects = 5, errands()).await;
     let create = json!({"changes": [{"op": "create", "kind": "cart", "name": "spare"}]});
     game.host.post("world", create.clone()).await.ok();
-    game.host.post("world", create).await.problem(409, "lack_of_resources");
+    game.host.post("world", create).await.problem(413, "too_large");
     let mut request = errands();
     request["options"]["objects"] = json!(vec![json!({"kind": "cart", "name": "spare"}); 6]);
-    server.post("/v1/games", request).await.problem_naming(400, "bad_request", "5");
+    server.post("/v1/games", request).await.problem_naming(413, "too_large", "5");
 }
 
 #[tokio::test]

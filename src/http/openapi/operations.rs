@@ -86,7 +86,6 @@ fn errors(operation: &Value, path: &str, method: &str, id: &str, is_keyed: bool)
         ("404", in_game && id != "join_game", &unknown),
         ("408", has_body, "`request_timeout`: the body arrived too slowly."),
         ("409", in_game && method != "get" && id != "delete_game", "`game_not_running`."),
-        ("409", id == "create_game", "`lack_of_resources`."),
         ("413", has_body || id == "get_confirmed", "`too_large`: `detail` names the limit."),
         ("422", is_keyed, "`idempotency_mismatch`: the key was used for another request."),
         ("429", in_game, "`rate_limited`: wait for `Retry-After`."),

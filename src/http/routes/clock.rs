@@ -75,7 +75,7 @@ async fn seal(mut request: GameRequest<Player>) -> Outcome {
     post, path = "/v1/games/{game}/advance", tag = "clock", request_body = Advance,
     responses(
         (status = 200, description = "The game after the tick.", body = Game),
-        (status = 409, description = "`tick_closed`, `too_far_ahead`, `game_not_running` or `lack_of_resources`."),
+        (status = 409, description = "`tick_closed`, `too_far_ahead` or `game_not_running`."),
     ),
 )]
 async fn advance(mut request: GameRequest<Host>) -> Outcome {

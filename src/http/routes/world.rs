@@ -87,7 +87,7 @@ async fn set_controllers(mut request: GameRequest<Player>) -> Outcome {
     post, path = "/v1/games/{game}/world", tag = "world", request_body = WorldChanges,
     responses(
         (status = 200, description = "The new objects.", body = WorldChanged),
-        (status = 409, description = "`game_not_running` or `lack_of_resources`."),
+        (status = 409, description = "`game_not_running`."),
     ),
 )]
 async fn change_world(mut request: GameRequest<Host>) -> Outcome {
@@ -102,7 +102,7 @@ async fn change_world(mut request: GameRequest<Host>) -> Outcome {
     post, path = "/v1/games/{game}/resolve", tag = "world", request_body = Resolve,
     responses(
         (status = 200, description = "The game after the turn.", body = Game),
-        (status = 409, description = "`tick_closed`, `too_far_ahead`, `game_not_running` or `lack_of_resources`."),
+        (status = 409, description = "`tick_closed`, `too_far_ahead` or `game_not_running`."),
     ),
 )]
 async fn resolve(mut request: GameRequest<Host>) -> Outcome {
