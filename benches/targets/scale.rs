@@ -1,0 +1,59 @@
+//! The server's CPU time for an edit, an idle tick and a delta among 100,000 objects, against the same among 100.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use crate::games::{Game, list, text};
+use crate::http::{bearer, request};
+use crate::load::{self, Sample};
+use crate::report::{Report, Runs, Target};
+use crate::server::{ADMIN_TOKEN, Server};
+
+const DELTA_QUEUES: usize = 10;
+
+pub async fn measure(report: &mut Report, runs: u64) -> Result<()> {
+    let mut ratios: [Runs; 3] = Default::default();
+    for _ in 0..runs {
+        let (small, large) = (among(100).await?, among(100_000).await?);
+        for ((ratios, small), large) in ratios.iter_mut().zip(small).zip(large) {
+            ratios.add(large.cpu_us / small.cpu_us, format!("{large}; among 100, {small}"));
+        }
+    }
+    for (work, ratios) in ["An idle tick", "An edit", "A delta"].into_iter().zip(ratios) {
+        report.add(&format!("{work} among 100,000 objects"), "×", Some(Target::at_most(1.5, 1.1)), ratios);
+    }
+    Ok(())
+}
+
+async fn among(objects: usize) -> Result<[Sample; 3]> {
+    let server = Server::start(&[])?;
+    let game = Game::with_queues(&server, objects).await?;
+
+    // The first tick hashes the new world, so it is not an idle one.
+    let (advance, admin) = (format!("{}/advance", game.path), bearer(ADMIN_TOKEN));
+    server.admin("POST", &advance, &json!({"tick": 1})).await?;
+    let tick = load::run(&server, 1, 100_000, |n, out| {
+        request(out, "POST", &advance, &admin, &json!({"tick": n + 2}).to_string())
+    })
+    .await?;
+
+    let edit = load::run(&server, 64, 1_000_000, |n, out| game.sets(n, 1, out)).await?;
+    game.check_sets(&server, edit.count).await?;
+
+    let mut path = format!("{}/sync", game.path);
+    loop {
+        let page = server.call("GET", &path, &game.players[0], &Value::Null).await?;
+        path = format!("{}/sync?cursor={}", game.path, text(&page["cursor"]));
+        if page["more"] == false {
+            break;
+        }
+    }
+    let set =
+        |object| json!({"op": "set", "object": object, "orders": [{"order": {"type": "go", "params": {"to": -1}}}]});
+    let edits: Vec<_> = game.objects.iter().step_by(objects / DELTA_QUEUES).map(set).collect();
+    game.post(&server, 0, "edits", &json!({"edits": edits})).await?;
+    let delta = server.call("GET", &path, &game.players[0], &Value::Null).await?;
+    ensure!(list(&delta, "queues").count() == DELTA_QUEUES, "the delta is not the one meant");
+    let delta = load::run(&server, 64, 1_000_000, |_, out| request(out, "GET", &path, &game.players[0], "")).await?;
+    Ok([tick, edit, delta])
+}

@@ -1,0 +1,93 @@
+//! The server under test, and what the kernel says of it.
+
+use std::io::{BufRead as _, BufReader};
+use std::net::SocketAddr;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::http::{Connection, bearer, number_after};
+
+pub const ADMIN_TOKEN: &str = "benchmark-admin-token";
+/// `/proc` counts CPU time in hundredths of a second on every Linux.
+const CPU_UNIT: Duration = Duration::from_millis(10);
+
+pub struct Server {
+    pub address: SocketAddr,
+    child: Child,
+    args: Vec<String>,
+    _folder: TempDir,
+}
+
+impl Server {
+    /// On a fresh SQLite file, unless `args` name a database. It lies under `target`, since `/tmp` may be memory.
+    pub fn start(args: &[&str]) -> Result<Self> {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        let mut args: Vec<_> = args.iter().map(|arg| (*arg).to_owned()).collect();
+        if !args.iter().any(|arg| arg == "--database") {
+            args.extend(["--database".to_owned(), format!("sqlite://{}/bench.db", folder.path().display())]);
+        }
+        let (child, address) = spawn(&args)?;
+        Ok(Self { address, child, args, _folder: folder })
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    pub fn start_again(&mut self) -> Result<()> {
+        (self.child, self.address) = spawn(&self.args)?;
+        Ok(())
+    }
+
+    pub async fn call(&self, method: &str, path: &str, headers: &str, body: &Value) -> Result<Value> {
+        Connection::open(self.address).await?.json(method, path, headers, body).await
+    }
+
+    pub async fn admin(&self, method: &str, path: &str, body: &Value) -> Result<Value> {
+        self.call(method, path, &bearer(ADMIN_TOKEN), body).await
+    }
+
+    pub async fn metric(&self, name: &str) -> Result<u64> {
+        let mut request = Vec::new();
+        crate::http::request(&mut request, "GET", "/metrics", &bearer(ADMIN_TOKEN), "");
+        let mut connection = Connection::open(self.address).await?;
+        number_after(connection.send(&request).await?, format!("\n{name} ").as_bytes()).context("no such metric")
+    }
+
+    /// User and system time, of all its threads.
+    pub fn cpu(&self) -> Result<Duration> {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id()))?;
+        let times = stat.rsplit_once(") ").context("unreadable stat")?.1.split(' ').skip(11).take(2);
+        Ok(CPU_UNIT * times.map(str::parse::<u32>).sum::<Result<u32, _>>()?)
+    }
+
+    pub fn resident_bytes(&self) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
+        Ok(kibibytes.context("unreadable status")?.parse::<f64>()? * 1024.0)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn spawn(args: &[String]) -> Result<(Child, SocketAddr)> {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_ordertick"))
+        .args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--admin-token", ADMIN_TOKEN])
+        .args(args)
+        .env("RUST_LOG", "warn")
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().context("no output")?).read_line(&mut line)?;
+    let address = line.trim().strip_prefix("listening on http://").context("the server did not start")?.parse()?;
+    Ok((child, address))
+}
