@@ -30,6 +30,7 @@ const DISCARD_BYTES: usize = 128 << 20;
 pub(crate) struct BodyPolicy {
     timeout: Duration,
     max_depth: usize,
+    max_bytes_in_flight: usize,
     free_bytes: Arc<AtomicUsize>,
     /// A parsed document is many times the size of its text, so only a few big ones exist at once.
     parsers: Arc<Semaphore>,
@@ -62,6 +63,7 @@ impl BodyPolicy {
         Self {
             timeout,
             max_depth,
+            max_bytes_in_flight,
             free_bytes: Arc::new(max_bytes_in_flight.into()),
             parsers: Arc::new(Semaphore::new(parsers)),
         }
@@ -71,22 +73,25 @@ impl BodyPolicy {
     where
         T: DeserializeOwned + Send + 'static,
     {
-        let (bytes, charge) = self.read(body, max_bytes).await?;
-        let (is_small, max_depth) = (bytes.len() <= SMALL_BODY_BYTES, self.max_depth);
-        let parse = move || {
+        let (bytes, mut charge) = self.read(body, max_bytes).await?;
+        let max_depth = self.max_depth;
+        let parse = move |bytes: &[u8], charge| {
             let (value, fingerprint) = match fingerprint {
-                true => json::from_slice_hashed(&bytes, max_depth)?,
-                false => (json::from_slice(&bytes, max_depth)?, 0),
+                true => json::from_slice_hashed(bytes, max_depth)?,
+                false => (json::from_slice(bytes, max_depth)?, 0),
             };
             Ok(Parsed { value, fingerprint, charge })
         };
-        if is_small {
-            return parse();
+        if bytes.len() <= SMALL_BODY_BYTES {
+            return parse(&bytes, charge);
         }
         let turn = self.parsers.clone().acquire_owned().await.map_err(|_| internal())?;
+        // No more than half, so that the heaviest body need not wait until it is alone.
+        let (free_bytes, most) = (self.free_bytes.clone(), self.max_bytes_in_flight / 2);
         off_workers(move || {
             let _turn = turn;
-            parse()
+            charge.raise_to(parsed_size(&bytes).min(most).max(bytes.len()), &free_bytes)?;
+            parse(&bytes, charge)
         })
         .await
     }
@@ -126,6 +131,16 @@ impl BodyPolicy {
     }
 }
 
+/// About what a document takes once parsed: one of tiny objects takes a hundred times its text.
+fn parsed_size(text: &[u8]) -> usize {
+    let weight = |byte: &u8| match byte {
+        b'{' => 512,
+        b'[' | b',' => 64,
+        _ => 1,
+    };
+    text.iter().map(weight).fold(0, usize::saturating_add)
+}
+
 impl Unread {
     pub fn new(headers: &HeaderMap, body: Body) -> Self {
         Self { body: Some(body), is_coming: !headers.contains_key(EXPECT) }
@@ -161,9 +176,9 @@ impl Drop for Unread {
 impl Charge {
     fn raise_to(&mut self, size: usize, free_bytes: &Arc<AtomicUsize>) -> Outcome<()> {
         let (free, held) = self.0.get_or_insert_with(|| (free_bytes.clone(), 0));
-        free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |free| free.checked_sub(size - *held))
+        free.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |free| free.checked_sub(size.saturating_sub(*held)))
             .map_err(|_| Problem::new(Code::Unavailable, "the server is busy with other large bodies"))?;
-        *held = size;
+        *held = size.max(*held);
         Ok(())
     }
 }

@@ -20,7 +20,8 @@ use super::request::Incoming;
 use crate::runtime::Located;
 use crate::wire::{Code, Problem};
 
-/// Marks a forwarded request, which is never forwarded again: while a game moves, two nodes may each point to the other.
+/// Marks a forwarded request, which is never forwarded again: while a game moves, two nodes may each point to the
+/// other.
 const HOP: &str = "ordertick-forwarded";
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -99,7 +100,8 @@ pub(super) async fn forward(incoming: Incoming, game: Uuid, node: String) -> Out
     Ok(response)
 }
 
-/// Resolves once there is no point in waiting for `node`. A frozen node keeps its connections open, and loses its games.
+/// Resolves once there is no point in waiting for `node`. A frozen node keeps its connections open, and loses its
+/// games.
 async fn abandoned(app: Arc<App>, game: Uuid, node: String, is_read: bool) {
     loop {
         sleep(OWNER_CHECK_INTERVAL).await;

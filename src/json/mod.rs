@@ -1,7 +1,7 @@
 //! JSON as people send it, and JSON as the world keeps it.
 //!
-//! The readers here take a byte order mark, UTF-16, and `12.0`, `1.2e1` or `"12"` for an integer. They refuse an unknown
-//! or repeated field by name, since ignoring a mistyped one would silently change a request's meaning.
+//! The readers here take a byte order mark, UTF-16, and `12.0`, `1.2e1` or `"12"` for an integer. They refuse an
+//! unknown or repeated field by name, since ignoring a mistyped one would silently change a request's meaning.
 
 mod de;
 mod doc;
@@ -58,7 +58,8 @@ pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
     T::deserialize(&Node::from(value))
 }
 
-/// The integer that `value` spells (`12`, `12.0`, `1.2e1` or `"12"`), if a double holds it exactly: at most 2^53 in size.
+/// The integer that `value` spells (`12`, `12.0`, `1.2e1` or `"12"`), if a double holds it exactly: at most 2^53 in
+/// size.
 pub fn integer(value: &Value) -> Option<i64> {
     if value.is_array() || value.is_object() {
         return None;

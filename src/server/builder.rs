@@ -65,7 +65,8 @@ impl ServerBuilder {
         Self { database: url.into(), ..self }
     }
 
-    /// The token that creates games, and acts as the host of each. The default is a random one: see [`Server::admin_token`].
+    /// The token that creates games, and acts as the host of each. The default is a random one: see
+    /// [`Server::admin_token`].
     pub fn admin_token(self, token: impl Into<String>) -> Self {
         Self { admin_token: Some(token.into()), ..self }
     }
@@ -75,7 +76,8 @@ impl ServerBuilder {
         Self { metrics_token: Some(token.into()), ..self }
     }
 
-    /// The URL at which other nodes on the same PostgreSQL database reach this one, with any prefix that it is mounted under.
+    /// The URL at which other nodes on the same PostgreSQL database reach this one, with any prefix that it is mounted
+    /// under.
     pub fn advertise(self, url: impl Into<String>) -> Self {
         Self { advertise: Some(url.into()), ..self }
     }

@@ -64,7 +64,8 @@ impl Server {
         Ok(())
     }
 
-    /// Serves until `stop` resolves or [`shutdown`](Self::shutdown) is called, then shuts down. It leaves signals alone.
+    /// Serves until `stop` resolves or [`shutdown`](Self::shutdown) is called, then shuts down. It leaves signals
+    /// alone.
     pub async fn serve_until(&self, listener: TcpListener, stop: impl Future<Output = ()>) {
         let Inner { connections, router, .. } = &*self.0;
         tokio::select! {

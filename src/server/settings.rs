@@ -11,8 +11,10 @@ pub struct HttpSettings {
     #[arg(long, env = "ORDERTICK_MAX_CONNECTIONS", default_value_t = Self::default().max_connections, value_name = "N")]
     pub max_connections: usize,
 
-    /// Bytes of large request bodies held at once; a further one is answered with 503. One body always fits.
-    #[arg(long, env = "ORDERTICK_MAX_BYTES_IN_FLIGHT", default_value_t = Self::default().max_bytes_in_flight, value_name = "N")]
+    /// Bytes that large request bodies may hold at once, as text or parsed; a further one is answered with 503. One
+    /// body always fits.
+    #[arg(long, env = "ORDERTICK_MAX_BYTES_IN_FLIGHT", value_name = "N")]
+    #[arg(default_value_t = Self::default().max_bytes_in_flight)]
     pub max_bytes_in_flight: usize,
 
     /// Seconds for a new connection to send the head of its first request.

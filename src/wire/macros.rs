@@ -41,7 +41,8 @@ macro_rules! names {
 
 /// One of several structs in a request, chosen by a tag among its fields.
 ///
-/// Serde's own reader of such enums copies the fields aside first, which loses the lenient integers and the path in errors.
+/// Serde's own reader of such enums copies the fields aside first, which loses the lenient integers and the path in
+/// errors.
 macro_rules! union {
     ($(#[$meta:meta])* $name:ident by $tag:tt {
         $($(#[$variant_meta:meta])* $variant:ident($body:ident) = $text:tt,)*

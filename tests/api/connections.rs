@@ -123,6 +123,10 @@ async fn large_bodies_share_a_budget_that_small_ones_do_not_need() {
     .await;
     refusal.problem(503, "unavailable");
     game.register(0, wait(2)).await;
+    let medium = |params| game.player(0).post("orders", json!({"type": "wait", "params": {"ticks": params}}));
+    medium(json!("x".repeat(36_000))).await.problem(422, "bad_parameters");
+    // As long as that one, but far larger once parsed.
+    medium(json!(vec![json!({}); 12_000])).await.problem(503, "unavailable");
     drop(hog);
     eventually("the budget is given back", async || (large().await.status == 200).then_some(())).await;
 }

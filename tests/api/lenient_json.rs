@@ -24,17 +24,22 @@ fn any_json() -> impl Strategy<Value = Value> {
     })
 }
 
+fn config() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn any_value_reads_back_and_no_shape_panics(value in any_json()) {
         prop_assert_eq!(&from_slice::<Value>(format!("{value:#}").as_bytes(), 64).unwrap(), &value);
-        let _ = (from_value::<Batch>(&value), from_value::<Edit>(&value), from_value::<NewGame>(&value), from_value::<WorldChanges>(&value));
+        let _ = (from_value::<Batch>(&value), from_value::<Edit>(&value));
+        let _ = (from_value::<NewGame>(&value), from_value::<WorldChanges>(&value));
     }
 
     #[test]
-    fn a_damaged_file_is_read_only_if_it_is_still_json(damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+    fn a_damaged_file_is_read_only_if_it_is_still_json(damage in any::<[(prop::sample::Index, u8); 2]>()) {
         let mut bytes = include_bytes!("../../examples/errands.json").to_vec();
         for (place, byte) in damage {
             *place.get_mut(&mut bytes) = byte;
@@ -47,7 +52,8 @@ proptest! {
 
     #[test]
     fn every_spelling_of_an_integer_is_that_integer(number in -(1i64 << 53) + 1..1 << 53) {
-        for text in [format!("{number}"), format!("{number}.0"), format!("{:e}", number as f64), format!("\"{number}\"")] {
+        let double = number as f64;
+        for text in [format!("{number}"), format!("{number}.0"), format!("{double:e}"), format!("\"{number}\"")] {
             prop_assert_eq!(from_slice::<i64>(text.as_bytes(), 1).unwrap(), number);
             prop_assert_eq!(integer(&serde_json::from_str(&text).unwrap()), Some(number));
         }

@@ -137,7 +137,8 @@ async fn objects_in_a_game() {
 #[tokio::test]
 async fn bytes_in_an_object() {
     let (_server, game) = game_with(|limits| limits.max_object_bytes = 200, errands()).await;
-    let update = |size| json!({"changes": [{"op": "update", "object": game.object("red cart"), "state": {"x": "x".repeat(size)}}]});
+    let cart = game.object("red cart");
+    let update = |size| json!({"changes": [{"op": "update", "object": cart, "state": {"x": "x".repeat(size)}}]});
     game.host.post("world", update(150)).await.ok();
     game.host.post("world", update(200)).await.problem(413, "too_large");
 }

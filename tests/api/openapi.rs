@@ -104,8 +104,8 @@ fn every_example_is_a_value_of_its_type() {
         }),*]};
     }
     let checked = check!(
-        NewGame Game Join PlayerPatch ClockPatch Ready Seal Advance Resolve WorldChanges Controllers NewOrder Order OrderIds
-        NewEntry EntryName Entry Queue Reorder Batch Receipt GameObject Predict Confirmed Event Problem
+        NewGame Game Join PlayerPatch ClockPatch Ready Seal Advance Resolve WorldChanges Controllers NewOrder
+        Order OrderIds NewEntry EntryName Entry Queue Reorder Batch Receipt GameObject Predict Confirmed Event Problem
     );
     assert_eq!(checked.len(), members(schemas).filter(|(_, schema)| schema["examples"].is_array()).count());
 }

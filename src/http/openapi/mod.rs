@@ -1,4 +1,5 @@
-//! The OpenAPI document: what the handlers declare, completed with what they all share, in the shapes that generators handle.
+//! The OpenAPI document: what the handlers declare, completed with what they all share, in the shapes that generators
+//! handle.
 
 mod operations;
 mod schemas;

@@ -16,7 +16,8 @@ pub(super) fn reshape(schemas: &mut Value) {
     }
 }
 
-/// Turns `oneOf: [allOf: [Variant, {tag}]]` into `oneOf: [Variant]` with a discriminator, and moves the tag into each variant.
+/// Turns `oneOf: [allOf: [Variant, {tag}]]` into `oneOf: [Variant]` with a discriminator, and moves the tag into each
+/// variant.
 fn name_variants(schemas: &mut Value, union: &str) {
     let variants: Vec<Value> = items(&schemas[union]["oneOf"]).cloned().collect();
     let (mut references, mut discriminator) = (Vec::new(), Value::Null);

@@ -39,7 +39,8 @@ async fn update_clock(mut request: GameRequest<Host>) -> Outcome {
 
 /// Say ready
 ///
-/// For a player. It can be taken back, and never touches a queue. One that completes the turn is answered after the turn ran.
+/// For a player. It can be taken back, and never touches a queue. One that completes the turn is answered after the
+/// turn ran.
 #[utoipa::path(
     put, path = "/v1/games/{game}/ready", tag = "clock", request_body = Ready,
     responses(
@@ -54,8 +55,8 @@ async fn set_ready(mut request: GameRequest<Player>) -> Outcome {
 
 /// Seal a tick
 ///
-/// For a player: a promise to send nothing more that would run on or before the tick. In a turn game it is a `ready` that
-/// can't be taken back.
+/// For a player: a promise to send nothing more that would run on or before the tick. In a turn game it is a `ready`
+/// that can't be taken back.
 #[utoipa::path(
     put, path = "/v1/games/{game}/seal", tag = "clock", request_body = Seal,
     responses(

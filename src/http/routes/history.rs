@@ -67,7 +67,10 @@ async fn get_tick_hash(request: GameRequest<Anyone>) -> Outcome {
 #[utoipa::path(
     get, path = "/v1/games/{game}/replay", tag = "history",
     responses(
-        (status = 200, description = "The replay, as JSON Lines.", body = String, content_type = "application/x-ndjson"),
+        (
+            status = 200,
+            description = "The replay, as JSON Lines.", body = String, content_type = "application/x-ndjson",
+        ),
         (status = 410, description = "`history_gone`."),
     ),
 )]

@@ -35,7 +35,8 @@ async fn list_order_types(mut request: GameRequest<Anyone>) -> Outcome {
 
 /// Register an order
 ///
-/// For a player. Only the order's shape is checked, so its OrderID is good for the whole game. Equal orders get the same one.
+/// For a player. Only the order's shape is checked, so its OrderID is good for the whole game. Equal orders get the
+/// same one.
 #[utoipa::path(
     post, path = "/v1/games/{game}/orders", tag = "orders", request_body = NewOrder,
     responses(
@@ -66,7 +67,9 @@ async fn get_order(mut request: GameRequest<Anyone>) -> Outcome<([(HeaderName, &
 /// For any token of the game.
 #[utoipa::path(
     post, path = "/v1/games/{game}/orders/lookup", tag = "orders", request_body = OrderIds,
-    responses((status = 200, description = "The orders, and the OrderIDs that are not registered.", body = OrderLookup)),
+    responses(
+        (status = 200, description = "The orders, and the OrderIDs that are not registered.", body = OrderLookup),
+    ),
 )]
 async fn lookup_orders(mut request: GameRequest<Anyone>) -> Outcome {
     let ids = request.body().await?;

@@ -47,7 +47,8 @@ async fn join_game(Local { mut incoming, game, .. }: Local) -> Outcome {
 
 /// Replace a player's token
 ///
-/// For the host, or that player. The old token and its streams end. If the reply is lost, the host replaces the token again.
+/// For the host, or that player. The old token and its streams end. If the reply is lost, the host replaces the token
+/// again.
 #[utoipa::path(
     post, path = "/v1/games/{game}/players/{player}/token", tag = "players",
     responses((status = 200, description = "The seat and its new token.", body = Seat)),
@@ -81,7 +82,8 @@ async fn update_player(mut request: GameRequest<Host>) -> Outcome {
 
 /// Replace a game's tokens
 ///
-/// For the host. The old host token, spectator token and join code end. If the reply is lost, the admin replaces them again.
+/// For the host. The old host token, spectator token and join code end. If the reply is lost, the admin replaces them
+/// again.
 #[utoipa::path(
     post, path = "/v1/games/{game}/tokens", tag = "players",
     responses((status = 200, description = "The new tokens.", body = GameTokens)),

@@ -65,7 +65,10 @@ async fn get_queue(mut request: GameRequest<Anyone>) -> Outcome {
     request_body = NewEntry, params(GuardsQuery),
     responses(
         (status = 201, description = "The new entry.", body = Entry),
-        (status = 409, description = "`anchor_gone`, `queue_full`, `lack_of_resources`, `game_not_running`, or a guard's."),
+        (
+            status = 409,
+            description = "`anchor_gone`, `queue_full`, `lack_of_resources`, `game_not_running`, or a guard's.",
+        ),
         (status = 422, description = "`bad_parameters`, `order_not_allowed` or `idempotency_mismatch`."),
     ),
 )]
@@ -94,7 +97,10 @@ async fn get_entry(mut request: GameRequest<Anyone>) -> Outcome {
     delete, path = "/v1/games/{game}/objects/{object}/queue/{order_id}/{version}", tag = "queues", params(GuardsQuery),
     responses(
         (status = 204, description = "The entry is gone."),
-        (status = 409, description = "`revision_mismatch`, `tick_closed`, `too_far_ahead`, `tick_sealed` or `game_not_running`."),
+        (
+            status = 409,
+            description = "`revision_mismatch`, `tick_closed`, `too_far_ahead`, `tick_sealed` or `game_not_running`.",
+        ),
     ),
 )]
 async fn delete_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome {
@@ -104,7 +110,8 @@ async fn delete_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome 
 
 /// Reorder a queue
 ///
-/// For the object's controllers. It must list exactly the queue's entries, so it also checks that a queue holds what you think.
+/// For the object's controllers. It must list exactly the queue's entries, so it also checks that a queue holds what
+/// you think.
 #[utoipa::path(
     post, path = "/v1/games/{game}/objects/{object}/queue/reorder", tag = "queues",
     request_body = Reorder, params(GuardsQuery),
@@ -120,15 +127,18 @@ async fn reorder_queue(mut request: GameRequest<Player, GuardsQuery>) -> Outcome
 
 /// Send a batch of edits
 ///
-/// For a player. A turn game applies it at once; a real-time game schedules it for a tick, and reports how it ran in an event.
-/// An atomic batch fails with the problem of the edit at fault, plus `edit`, its index.
+/// For a player. A turn game applies it at once; a real-time game schedules it for a tick, and reports how it ran in an
+/// event. An atomic batch fails with the problem of the edit at fault, plus `edit`, its index.
 #[utoipa::path(
     post, path = "/v1/games/{game}/edits", tag = "queues", request_body = Batch,
     responses(
         (status = 200, description = "The batch was applied.", body = Receipt),
         (status = 202, description = "The batch will run on the receipt's tick.", body = Receipt),
         (status = 404, description = "`unknown_game`, `unknown_object`, `unknown_order` or `unknown_entry`."),
-        (status = 409, description = "`tick_closed`, `too_far_ahead`, `tick_sealed`, `game_not_running`, or an edit's."),
+        (
+            status = 409,
+            description = "`tick_closed`, `too_far_ahead`, `tick_sealed`, `game_not_running`, or an edit's.",
+        ),
         (status = 422, description = "`bad_parameters`, `order_not_allowed` or `idempotency_mismatch`."),
     ),
 )]

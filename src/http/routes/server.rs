@@ -48,7 +48,10 @@ async fn check_ready(State(app): State<Arc<App>>) -> Outcome<&'static str> {
 /// For the admin token or the metrics token.
 #[utoipa::path(
     get, path = "/metrics", tag = "server",
-    responses((status = 200, description = "The metrics, in the text format that Prometheus scrapes.", body = String, content_type = "application/openmetrics-text")),
+    responses(
+        (status = 200, description = "The metrics, in the text format that Prometheus scrapes.",
+            body = String, content_type = "application/openmetrics-text"),
+    ),
 )]
 async fn get_metrics(request: Incoming) -> Outcome<Response> {
     if request.app.metrics_token.map(Credential::Token) != Some(request.credential) {

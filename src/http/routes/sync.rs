@@ -48,8 +48,8 @@ struct SyncQuery {
 
 /// Sync a view
 ///
-/// For any token of the game: the records touched since the cursor. The reply is right for a client at that cursor or at
-/// any later one.
+/// For any token of the game: the records touched since the cursor. The reply is right for a client at that cursor or
+/// at any later one.
 #[utoipa::path(
     get, path = "/v1/games/{game}/sync", tag = "sync", params(SyncQuery),
     responses((status = 200, description = "The delta, or the whole view.", body = wire::Sync)),
@@ -73,8 +73,8 @@ struct StreamQuery {
 
 /// Stream a view
 ///
-/// For any token of the game. Each server-sent event is `event: sync`, with the cursor as its `id` and a `Sync` as its `data`.
-/// A slow reader gets fewer, larger deltas. The stream ends after the game does; if it ends sooner, resume it.
+/// For any token of the game. Each server-sent event is `event: sync`, with the cursor as its `id` and a `Sync` as its
+/// `data`. A slow reader gets fewer, larger deltas. The stream ends after the game does; if it ends sooner, resume it.
 #[utoipa::path(
     get, path = "/v1/games/{game}/stream", tag = "sync", params(StreamQuery),
     responses((status = 200, description = "The events.", body = String, content_type = "text/event-stream")),
@@ -146,7 +146,8 @@ impl Follower {
 
 /// Predict
 ///
-/// For any token of the game. It runs the real rules on a copy of the caller's view and pending inputs, and stores nothing.
+/// For any token of the game. It runs the real rules on a copy of the caller's view and pending inputs, and stores
+/// nothing.
 #[utoipa::path(
     post, path = "/v1/games/{game}/predict", tag = "sync", request_body = Predict,
     responses(

@@ -9,7 +9,8 @@ use super::{ADMIN_TOKEN, PATIENCE};
 
 /// Sends raw requests with one token.
 ///
-/// A path that starts with `/` is from the server's root. Any other is under the caller's game, and `""` is the game itself.
+/// A path that starts with `/` is from the server's root. Any other is under the caller's game, and `""` is the game
+/// itself.
 #[derive(Clone)]
 pub struct Caller {
     pub token: Option<String>,

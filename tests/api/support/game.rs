@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Caller;
 
-/// The request for the example game. Player 0 owns "red yard" and "red cart"; player 1, "blue yard" and the hidden "blue cart".
+/// The request for the example game. Player 0 owns "red yard" and "red cart"; player 1, "blue yard" and the hidden
+/// "blue cart".
 pub fn errands() -> Value {
     serde_json::from_str(include_str!("../../../examples/errands.json")).unwrap()
 }

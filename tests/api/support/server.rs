@@ -8,7 +8,8 @@ use super::{ADMIN_TOKEN, Caller, Database};
 
 /// A port that stays a test's own while its server is down, and refuses connections meanwhile.
 ///
-/// On Linux, sockets with `SO_REUSEADDR` may share a port as long as only one listens, and port 0 never picks a bound one.
+/// On Linux, sockets with `SO_REUSEADDR` may share a port as long as only one listens, and port 0 never picks a bound
+/// one.
 pub(super) struct Port {
     pub address: SocketAddr,
     _held: Option<TcpSocket>,
@@ -32,7 +33,8 @@ fn reusable(address: SocketAddr) -> TcpSocket {
     socket
 }
 
-/// A server inside the test's process. It dereferences to its admin, so `server.get("/v1/games")` and `server.errands()` work.
+/// A server inside the test's process. It dereferences to its admin, so `server.get("/v1/games")` and
+/// `server.errands()` work.
 pub struct TestServer {
     /// Such as `http://127.0.0.1:40123`.
     pub url: String,
