@@ -24,7 +24,8 @@ pub(super) struct ServeArgs {
     pub listen: String,
 
     /// Where games are kept: sqlite://PATH or postgres://USER@HOST/NAME. It is created and migrated as needed.
-    #[arg(long, env = "ORDERTICK_DATABASE", hide_env_values = true, default_value = DEFAULT_DATABASE, value_name = "URL")]
+    #[arg(long, env = "ORDERTICK_DATABASE", hide_env_values = true, value_name = "URL")]
+    #[arg(default_value = DEFAULT_DATABASE)]
     pub database: String,
 
     /// The token that creates games and acts as the host of each. Without it, the one in --admin-token-file.

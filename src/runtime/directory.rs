@@ -93,7 +93,7 @@ impl Directory {
 
     /// Lets every change under way reach the disk and be answered, and allows no more.
     pub async fn finish_all(&self) {
-        let finish = async |cell: Arc<Cell>| {
+        let finish = |cell: Arc<Cell>| async move {
             let _no_more = cell.state.lock().await;
             let durable = cell.outbox.lock().barrier();
             let _ = cell.confirm(durable).await;

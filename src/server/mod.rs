@@ -86,7 +86,7 @@ impl Server {
     /// Finishes the requests under way, hands the games to any other nodes, and closes the database.
     pub async fn shutdown(&self) {
         let Inner { app, connections, stopped, .. } = &*self.0;
-        let stop = async || {
+        let stop = || async {
             self.drain();
             connections.tasks.close();
             if tokio::time::timeout(connections.settings.shutdown_timeout, connections.tasks.wait()).await.is_err() {
