@@ -2,6 +2,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+pub mod client;
 mod game;
 mod http;
 pub mod json;

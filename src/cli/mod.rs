@@ -1,6 +1,7 @@
 //! The command line.
 
 mod admin_token;
+mod bot;
 mod new;
 mod serve;
 
@@ -23,6 +24,8 @@ enum Command {
     Serve(Box<serve::ServeArgs>),
     /// Create a game on a running server from a JSON or TOML file, and print its tokens.
     New(new::NewArgs),
+    /// Play a seat of a game on a running server with one of its ruleset's bots.
+    Bot(bot::BotArgs),
     /// Print a script that completes commands and flags in a shell.
     Completions {
         /// The shell.
@@ -51,6 +54,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::New(args) => block_on(new::run(args)),
+        Command::Bot(args) => block_on(bot::run(args)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ordertick", &mut script);

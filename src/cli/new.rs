@@ -4,18 +4,17 @@ use std::io::{self, Read as _, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, anyhow, bail};
-use bytes::Bytes;
+use anyhow::{Context as _, anyhow};
 use serde_json::Value;
 
 use super::admin_token;
+use crate::client::{Client, Error};
 use crate::json;
 use crate::server::DEFAULT_DATABASE;
-use crate::wire::{Code, CreatedGame, NewGame, Problem};
+use crate::wire::{Code, CreatedGame, NewGame};
 
-const ATTEMPTS: u32 = 4;
-const RETRY_PAUSE: Duration = Duration::from_secs(1);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Enough for a server that was started a moment ago.
+const PATIENCE: Duration = Duration::from_secs(4);
 /// A world of a million objects takes a while to make.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
 /// As deep as the parser goes. The server has its own limit.
@@ -51,19 +50,22 @@ pub(super) struct NewArgs {
 
 pub(super) async fn run(args: NewArgs) -> anyhow::Result<()> {
     let game = read_game(&args.file).with_context(|| args.file.display().to_string())?;
-    let server = args.server.trim_end_matches('/');
-    let server = if server.contains("://") { server.to_owned() } else { format!("http://{server}") };
-    let reply = create(&server, &find_token(&args)?, &game).await?.map_err(|problem| match problem.code {
-        Code::Unauthorized => anyhow!("{server} refused the admin token"),
-        Code::NotFound | Code::Unavailable | Code::Internal => anyhow!("{server}: {}", problem.detail),
-        _ => anyhow!("{}: {}", args.file.display(), problem.detail),
+    let client = Client::new(&args.server)?.admin(find_token(&args)?).patience(PATIENCE).timeout(REPLY_TIMEOUT);
+    let server = client.url();
+    let created = client.create_game(&game).await.map_err(|error| match (error.code(), error) {
+        (Some(Code::Unauthorized), _) => anyhow!("{server} refused the admin token"),
+        (Some(Code::NotFound | Code::Unavailable | Code::Internal), Error::Refused(problem)) => {
+            anyhow!("{server}: {}", problem.detail)
+        }
+        (_, Error::Refused(problem)) => anyhow!("{}: {}", args.file.display(), problem.detail),
+        (_, Error::Unreachable(why)) => anyhow!("{why}; start it with `ordertick serve`, or give --server"),
+        (_, error) => error.into(),
     })?;
-    let created = serde_json::from_slice(&reply).with_context(|| format!("{server} is not an ordertick server"))?;
     let mut output = io::stdout().lock();
     if args.json {
-        return Ok(writeln!(output, "{}", String::from_utf8_lossy(&reply))?);
+        return Ok(writeln!(output, "{}", serde_json::to_string(&created)?)?);
     }
-    Ok(print_tokens(&mut output, &server, &created)?)
+    Ok(print_tokens(&mut output, server, &created)?)
 }
 
 fn read_game(path: &Path) -> anyhow::Result<NewGame> {
@@ -116,41 +118,6 @@ fn find_token(args: &NewArgs) -> anyhow::Result<String> {
             path.display()
         )
     })
-}
-
-/// The reply's body, or the server's refusal. Retries share a key, so they make one game.
-async fn create(server: &str, token: &str, game: &NewGame) -> anyhow::Result<Result<Bytes, Problem>> {
-    let url: reqwest::Url = format!("{server}/v1/games").parse().with_context(|| format!("{server} is not a URL"))?;
-    let is_local = matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"));
-    let client = crate::http::client(|builder| {
-        let builder = builder.connect_timeout(CONNECT_TIMEOUT).timeout(REPLY_TIMEOUT);
-        if is_local { builder.no_proxy() } else { builder }
-    })?;
-    let (key, body) = (uuid::Uuid::new_v4().to_string(), Bytes::from(serde_json::to_vec(game)?));
-    let send = async || {
-        let request = client.post(url.clone()).bearer_auth(token).header("idempotency-key", &key);
-        let response = request.header("content-type", "application/json").body(body.clone()).send().await?;
-        Ok::<_, reqwest::Error>((response.status(), response.bytes().await?))
-    };
-    let mut outcome = send().await;
-    for _ in 1..ATTEMPTS {
-        // This also covers a server that was started a moment ago.
-        if outcome.as_ref().map_or_else(reqwest::Error::is_builder, |(status, _)| !matches!(status.as_u16(), 502..=504))
-        {
-            break;
-        }
-        tokio::time::sleep(RETRY_PAUSE).await;
-        outcome = send().await;
-    }
-    let (status, body) = outcome.map_err(|error| {
-        let cause = anyhow::Error::from(error).root_cause().to_string();
-        anyhow!("cannot reach {server}: {cause}; start it with `ordertick serve`, or give --server")
-    })?;
-    match serde_json::from_slice(&body) {
-        _ if status.is_success() => Ok(Ok(body)),
-        Ok(problem) => Ok(Err(problem)),
-        Err(_) => bail!("{server} answered {status}, and not as an ordertick server does"),
-    }
 }
 
 pub(super) fn print_tokens(output: &mut impl Write, server: &str, created: &CreatedGame) -> io::Result<()> {

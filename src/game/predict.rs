@@ -1,6 +1,6 @@
 //! What would happen: the real step, on a copy of one view, with throw-away dice and names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rand::RngExt;
@@ -10,7 +10,7 @@ use super::prepare::{Names, Preparer, check_shapes, order_ids};
 use super::{Frame, Game, Millis, Role};
 use crate::Limits;
 use crate::orders::{NameSource, ObjectId, Order, OrderId, Player, PlayerSet, Tick};
-use crate::sim::{self, Batch, Outcome, Reason, Refusal, Rules, TickInput, World};
+use crate::sim::{self, Batch, Op, Outcome, Reason, Refusal, Rules, TickInput, World};
 use crate::view::{Viewer, form};
 use crate::wire::{self, Code, Problem};
 
@@ -56,22 +56,37 @@ impl PredictJob {
     }
 }
 
-/// A client's prediction, on the world that it has [adopted](crate::view::adopt). Each batch runs on its tick, or on the
-/// first if that has passed.
+/// A client's own batch, which its view does not show yet.
+pub(crate) struct Foreseen<'a> {
+    /// `None` if it applies at once. If the tick has passed, it runs on the first.
+    pub runs_on: Option<Tick>,
+    pub batch: &'a wire::Batch,
+    /// From its receipt; empty until that comes.
+    pub results: &'a [wire::EditResult],
+}
+
+/// A client's prediction, on the world that it has [adopted](crate::view::adopt). The inputs are in canonical order.
 pub(crate) fn predict_on(
     world: World,
     rules: &Rules,
     player: Option<Player>,
-    batches: Vec<(Tick, Vec<wire::Edit>)>,
+    inputs: &[Foreseen],
     ticks: u64,
     limits: &Limits,
 ) -> Result<wire::Prediction, Problem> {
     check_ticks(ticks, limits)?;
     let mut future = Future::new(world, rules, player, limits);
     let mut pending = Vec::new();
-    for (tick, edits) in batches {
-        check_shapes(&edits, limits)?;
-        pending.push((tick, Arc::new(future.prepare(&edits))));
+    for input in inputs {
+        let mut batch = future.prepare(&input.batch.edits, input.batch.atomic != Some(false));
+        future.take_names(&mut batch, input.results);
+        match input.runs_on {
+            Some(tick) => pending.push((tick, Arc::new(batch))),
+            None => {
+                let (outcome, _) = sim::apply_batch(&mut future.world, rules, &batch);
+                future.note(future.world.tick, outcome)?;
+            }
+        }
     }
     future.run(ticks, &pending)
 }
@@ -100,14 +115,34 @@ impl<'a> Future<'a> {
         Self { present: world.clone(), world, rules, limits, player, names, touched, events, work: 0 }
     }
 
-    fn prepare(&mut self, edits: &[wire::Edit]) -> Batch {
+    fn prepare(&mut self, edits: &[wire::Edit], atomic: bool) -> Batch {
         let player = self.player.unwrap_or(Player::MAX);
         let names = ThrowAway { world: &mut self.world, names: &mut self.names, player };
-        Preparer { rules: self.rules, limits: self.limits, names }.batch(player, true, edits)
+        Preparer { rules: self.rules, limits: self.limits, names }.batch(player, atomic, edits)
+    }
+
+    /// Gives new entries the names in their receipt, which later inputs may use.
+    fn take_names(&mut self, batch: &mut Batch, results: &[wire::EditResult]) {
+        let last_edits: BTreeMap<_, _> = batch.edits.iter().enumerate().map(|(index, it)| (it.object, index)).collect();
+        for (index, (edit, result)) in batch.edits.iter_mut().zip(results).enumerate() {
+            // A `set` lists its queue as the whole batch left it.
+            let listed = result.entries.as_ref().filter(|_| last_edits.get(&edit.object) == Some(&index));
+            let names = match &mut edit.op {
+                Op::Insert { entry: name, .. } | Op::Replace { with: name, .. } => vec![name],
+                Op::Set { items } => items.iter_mut().map(|(name, _)| name).collect(),
+                _ => continue,
+            };
+            for (name, real) in names.into_iter().zip(result.entry.iter().chain(listed.into_iter().flatten())) {
+                if let Some(order) = self.world.orders.order(name.order_id).cloned() {
+                    *name = real.name().into();
+                    self.world.orders.insert(name.order_id, order, self.player.into());
+                }
+            }
+        }
     }
 
     fn edit_now(&mut self, edits: &[wire::Edit]) -> Result<(), Problem> {
-        let batch = self.prepare(edits);
+        let batch = self.prepare(edits, true);
         let (outcome, applied) = sim::apply_batch(&mut self.world, self.rules, &batch);
         failure(&self.world, &batch, &applied)?;
         self.note(self.world.tick, outcome)

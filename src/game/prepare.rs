@@ -55,7 +55,7 @@ pub(super) fn check_shape(edit: &wire::Edit) -> Result<(), &'static str> {
 }
 
 /// The OrderIDs that edits ask for.
-pub(super) fn order_ids(edits: &[wire::Edit]) -> impl Iterator<Item = u64> {
+pub(crate) fn order_ids(edits: &[wire::Edit]) -> impl Iterator<Item = u64> {
     edits.iter().flat_map(|edit| {
         let (one, items) = match edit {
             wire::Edit::Insert(insert) => (insert.order_id, &[][..]),

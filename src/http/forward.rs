@@ -63,7 +63,7 @@ impl Forwarder {
             let builder = builder.no_proxy().redirect(reqwest::redirect::Policy::none());
             builder.connect_timeout(CONNECT_TIMEOUT).read_timeout(read_timeout).pool_idle_timeout(keep_alive)
         };
-        self.client.get_or_try_init(|| off_workers(move || super::client(configure).map_err(unreachable))).await
+        self.client.get_or_try_init(|| off_workers(move || crate::client::http(configure).map_err(unreachable))).await
     }
 }
 

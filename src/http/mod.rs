@@ -2,7 +2,6 @@
 
 mod auth;
 mod body;
-mod client;
 mod cors;
 mod forward;
 mod observe;
@@ -20,7 +19,6 @@ use axum::extract::Request;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::body::BodyPolicy;
-pub(crate) use self::client::client;
 pub(crate) use self::cors::Cors;
 pub(crate) use self::forward::Forwarder;
 use crate::Limits;

@@ -3,41 +3,43 @@
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use crate::orders::{Entry, OrderId, PlayerSet, Queue};
-use crate::sim::{Bounds, Meta, Object, Phase, Rules, World};
+use crate::orders::{Entry, ObjectId, OrderId, PlayerSet, Queue};
+use crate::sim::{Bounds, Ending, Meta, Object, Phase, Rules, World};
 use crate::wire;
 
-/// The world as one view holds it. Its dice are made up.
-pub(crate) fn adopt<'a>(
-    rules: &Rules,
-    game: &wire::Game,
-    phase_order_types: Option<Vec<String>>,
-    objects: impl IntoIterator<Item = &'a wire::Object>,
-    queues: impl IntoIterator<Item = &'a wire::Queue>,
-    orders: impl IntoIterator<Item = &'a wire::Order>,
-) -> World {
-    let mut meta = Meta::new(game.players.len(), *blake3::hash(game.id.as_bytes()).as_bytes(), Bounds::NONE);
-    meta.active = game.players.iter().filter(|player| player.active).map(|player| player.player).collect();
-    meta.phase = game.phase.as_ref().map(|name| Phase { order_types: phase_order_types, ..Phase::new(name) });
-    let mut world = World::new(meta);
-    world.tick = game.tick;
-    for sent in orders {
-        if let Ok(order) = rules.order(&sent.r#type, &sent.params.parse().unwrap_or_default()) {
-            world.orders.insert(OrderId(sent.order_id), Arc::new(order), PlayerSet::first(rules.players));
-        }
-    }
-    for sent in objects {
-        let object = object(rules, sent);
-        let index = rules.index(&object).unwrap_or_default();
-        world.put_object(Arc::new(object), &index);
-    }
-    for sent in queues {
-        world.put_queue(sent.object, queue(sent), 0);
-    }
-    world
+/// A world with nothing in it yet. Its dice are made up.
+pub(crate) fn empty(game: &wire::Game) -> World {
+    World::new(Meta::new(game.players.len(), *blake3::hash(game.id.as_bytes()).as_bytes(), Bounds::NONE))
 }
 
-fn object(rules: &Rules, sent: &wire::Object) -> Object {
+pub(crate) fn game(world: &mut World, sent: &wire::Game, phase_order_types: Option<Vec<String>>) {
+    let meta = Arc::make_mut(&mut world.meta);
+    meta.active = sent.players.iter().filter(|player| player.active).map(|player| player.player).collect();
+    meta.phase = sent.phase.as_ref().map(|name| Phase { order_types: phase_order_types, ..Phase::new(name) });
+    meta.ending =
+        sent.result.as_ref().map(|result| Ending::new(result.winners.iter().copied().collect(), &result.reason));
+    world.tick = sent.tick;
+}
+
+/// An order must come before any queue that holds it.
+pub(crate) fn order(world: &mut World, rules: &Rules, sent: &wire::Order) {
+    if let Ok(order) = rules.order(&sent.r#type, &sent.params.parse().unwrap_or_default()) {
+        world.orders.insert(OrderId(sent.order_id), Arc::new(order), PlayerSet::first(rules.players));
+    }
+}
+
+/// An object must come before its queue. `None` takes both out.
+pub(crate) fn object(world: &mut World, rules: &Rules, id: ObjectId, sent: Option<&wire::Object>) {
+    let Some(object) = sent.map(|sent| read_object(rules, sent)) else { return world.remove(id) };
+    let index = rules.index(&object).unwrap_or_default();
+    world.put_object(Arc::new(object), &index);
+}
+
+pub(crate) fn queue(world: &mut World, id: ObjectId, sent: Option<&wire::Queue>) {
+    world.put_queue(id, sent.map(read_queue).unwrap_or_default(), 0);
+}
+
+fn read_object(rules: &Rules, sent: &wire::Object) -> Object {
     let mut object = Object {
         id: sent.id,
         owner: sent.owner,
@@ -54,7 +56,7 @@ fn object(rules: &Rules, sent: &wire::Object) -> Object {
     object
 }
 
-fn queue(sent: &wire::Queue) -> Queue {
+fn read_queue(sent: &wire::Queue) -> Queue {
     let entry = |sent: &wire::Entry| Entry {
         name: sent.name().into(),
         repeat: sent.repeat,

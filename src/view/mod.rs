@@ -2,7 +2,7 @@
 //!
 //! Every object, queue and entry that leaves the server gets its form in [`form`].
 
-mod adopt;
+pub(crate) mod adopt;
 mod audience;
 mod cursor;
 mod delta;
@@ -10,7 +10,6 @@ pub(crate) mod form;
 mod refusal;
 mod stamps;
 
-pub(crate) use adopt::adopt;
 pub(crate) use audience::{Audience, Viewer};
 pub(crate) use cursor::Cursor;
 pub(crate) use delta::{Delta, PAGE_BYTES};

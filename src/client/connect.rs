@@ -4,7 +4,7 @@ use reqwest::{Client, ClientBuilder};
 
 /// Builds a client that verifies HTTPS against the system's certificates, and still speaks plain HTTP where there are
 /// none.
-pub(crate) fn client(configure: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
+pub(crate) fn http(configure: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
     // This fails only if the program has already chosen a provider, which then serves as well.
     #[allow(deprecated, reason = "the other provider needs more than a C compiler to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -1,0 +1,115 @@
+//! `ordertick bot`.
+
+use std::io::{self, Write as _};
+use std::time::Duration;
+
+use anyhow::{Context as _, anyhow, bail, ensure};
+use uuid::Uuid;
+
+use crate::client::{Bot, Client, Error, GameClient};
+use crate::sim::Rulesets;
+use crate::wire::{ClockMode, Code, Game};
+
+/// A wrong address should be reported at once, and a restart in the middle of a game be waited out.
+const FIRST_PATIENCE: Duration = Duration::from_secs(4);
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("seat").required(true).multiple(true).args(["token", "join_code"])))]
+pub(super) struct BotArgs {
+    /// The game: its ID, or its URL as `ordertick new` prints it.
+    game: String,
+
+    /// Which bot plays [default: the ruleset's first]
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+
+    /// The token of the seat to play.
+    #[arg(long, env = "ORDERTICK_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    token: Option<String>,
+
+    /// Claim an open seat with this code, instead of using a token.
+    #[arg(long, env = "ORDERTICK_JOIN_CODE", hide_env_values = true, value_name = "CODE")]
+    join_code: Option<String>,
+
+    /// The name to join under [default: the bot's]
+    #[arg(long)]
+    name: Option<String>,
+
+    /// The server, unless the game is given by its URL.
+    #[arg(
+        long,
+        visible_alias = "url",
+        env = "ORDERTICK_SERVER",
+        default_value = "http://127.0.0.1:6923",
+        value_name = "URL"
+    )]
+    server: String,
+
+    /// For how long to keep trying when the server goes away.
+    #[arg(long, default_value_t = 600, value_name = "SECONDS")]
+    patience: u64,
+}
+
+pub(super) async fn run(args: BotArgs) -> anyhow::Result<()> {
+    let rulesets = crate::rules::builtin();
+    let (server, id) = args.game.trim_end_matches('/').rsplit_once("/v1/games/").unwrap_or((&args.server, &args.game));
+    let id = Uuid::try_parse(id).map_err(|_| anyhow!("a game is given by its ID, or as SERVER/v1/games/ID"))?;
+    if let Some(bot) = &args.bot {
+        // Checked before joining, which can't be undone.
+        let known: Vec<_> = rulesets.abouts().flat_map(|about| &about.bots).map(String::as_str).collect();
+        ensure!(known.contains(&bot.as_str()), "there is no bot `{bot}`; there are: {}", known.join(", "));
+    }
+    let patience = Duration::from_secs(args.patience);
+    let client = Client::new(server)?.patience(patience.min(FIRST_PATIENCE));
+    let token = take_seat(&client, id, &args).await?;
+    let game = client.game(id, &token).state().await.map_err(|error| explain(error, "token"))?;
+    let bot = args.bot.map_or_else(|| first_bot(&rulesets, &game), Ok)?;
+    let player = game.you.player.context("a bot needs a player's token")?;
+    writeln!(io::stdout(), "Playing {:?} as player {player} with the bot {bot}.", game.name)?;
+    play(client.patience(patience).game(id, token), rulesets, bot, &game).await
+}
+
+async fn take_seat(client: &Client, game: Uuid, args: &BotArgs) -> anyhow::Result<String> {
+    let Some(code) = &args.join_code else { return Ok(args.token.as_deref().unwrap_or_default().trim().to_owned()) };
+    let name = args.name.as_deref().or(args.bot.as_deref()).unwrap_or("bot");
+    let seat = client.join(game, code, name).await.map_err(|error| explain(error, "join code"))?;
+    let token = seat.token.context("the server gave the seat no token")?;
+    writeln!(io::stdout(), "Joined as player {}. To play this seat again: --token {token}", seat.player)?;
+    Ok(token)
+}
+
+fn first_bot(rulesets: &Rulesets, game: &Game) -> anyhow::Result<String> {
+    match rulesets.abouts().find(|about| about.name == game.ruleset).map(|about| about.bots.first()) {
+        Some(Some(bot)) => Ok(bot.clone()),
+        Some(None) => bail!("the ruleset `{}` has no bots", game.ruleset),
+        None => bail!("this program lacks the game's ruleset, {:?}", game.ruleset),
+    }
+}
+
+async fn play(client: GameClient, rulesets: Rulesets, bot: String, game: &Game) -> anyhow::Result<()> {
+    let mut bot = Bot::new(client, rulesets, bot);
+    while let Some(receipt) = bot.play().await.map_err(|error| explain(error, "token"))? {
+        // A real-time game would fill the screen with the turns in which there was nothing to do.
+        if game.clock.mode == ClockMode::Turns || !receipt.results.is_empty() {
+            let done = receipt.results.iter().filter(|result| result.ok).count();
+            writeln!(io::stdout(), "tick {}: set {done} of {} queues", receipt.tick, receipt.results.len())?;
+        }
+    }
+    let game = bot.mirror().game().unwrap_or(game);
+    let outcome = match &game.result {
+        Some(result) if game.you.player.is_some_and(|you| result.winners.contains(&you)) => {
+            format!("Won: {}", result.reason.escape_debug())
+        }
+        Some(result) if result.winners.is_empty() => format!("Nobody won: {}", result.reason.escape_debug()),
+        Some(result) => format!("Lost: {}", result.reason.escape_debug()),
+        None => "Out of the game".to_owned(),
+    };
+    Ok(writeln!(io::stdout(), "{outcome} (after tick {}).", game.confirmed_tick)?)
+}
+
+fn explain(error: Error, secret: &str) -> anyhow::Error {
+    match error.code() {
+        Some(Code::Unauthorized) => anyhow!("the {secret} is not, or is no longer, one of this game"),
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,126 @@
+//! A ruleset's bot, playing a seat from outside the server.
+
+use super::{Error, Follower, GameClient, Mirror};
+use crate::Limits;
+use crate::orders::PlayerSet;
+use crate::sim::{Intent, Rulesets, Sight, guarded};
+use crate::wire::{Batch, ClockMode, Code, Edit, Game, GameStatus, NewOrder, Receipt, SetItem};
+
+/// Plays a seat with one of a ruleset's bots, on either clock, from the seat's own view.
+///
+/// Each turn is one batch, which also seals its tick. A bot keeps nothing that the server doesn't, so another can take over
+/// its token at any time.
+///
+/// ```no_run
+/// # async fn play(game: ordertick::client::GameClient) -> Result<(), ordertick::client::Error> {
+/// let mut bot = ordertick::client::Bot::new(game, ordertick::rules::builtin(), "raider");
+/// while let Some(receipt) = bot.play().await? {
+///     println!("played tick {}", receipt.tick);
+/// }
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct Bot {
+    game: GameClient,
+    follower: Follower,
+    name: String,
+    /// The view may not show the last seal yet.
+    played_through: u64,
+}
+
+impl Bot {
+    /// The bot called `name`, in the seat whose token `game` has.
+    pub fn new(game: GameClient, rulesets: Rulesets, name: impl Into<String>) -> Self {
+        let mut follower = game.follow().polling().predicting(rulesets);
+        follower.mirror.expects_nothing = true;
+        Self { game, follower, name: name.into(), played_through: 0 }
+    }
+
+    /// What the bot sees.
+    pub fn mirror(&self) -> &Mirror {
+        self.follower.mirror()
+    }
+
+    /// Waits for the bot's turn and plays it. `None` once the game has ended or the seat is out of it.
+    ///
+    /// # Errors
+    /// Also if the token is not a player's, or the game's ruleset has no such bot.
+    pub async fn play(&mut self) -> Result<Option<Receipt>, Error> {
+        while let Some(update) = self.follower.next().await? {
+            if update.full {
+                // A server that has gone back to a backup wants its turns again, and may lack the latest orders.
+                self.played_through = 0;
+                *self.game.shared.orders.lock() = Default::default();
+            }
+            let Some(game) = self.mirror().game() else { continue };
+            let seat = game.you.player.and_then(|player| game.players.get(player as usize));
+            let seat = seat.ok_or_else(|| Error::Invalid("a bot needs a player's token".into()))?;
+            self.check_name()?;
+            if !seat.active {
+                break;
+            }
+            let takes_edits = matches!(game.status, GameStatus::Running | GameStatus::Faulted);
+            // In real time, this waits until the last batch has run and the queues show what was decided.
+            if !takes_edits || self.played_through.max(seat.sealed_through) >= game.tick {
+                continue;
+            }
+            match self.send_turn(game, self.decide(seat.player)).await {
+                Ok(receipt) => {
+                    self.played_through = receipt.tick;
+                    return Ok(Some(receipt));
+                }
+                Err(error) if error.code().is_some_and(is_overtaken) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(None)
+    }
+
+    fn check_name(&self) -> Result<(), Error> {
+        let about = self.mirror().oracle().map(|oracle| &oracle.rules.about);
+        match about.filter(|about| !about.bots.contains(&self.name)) {
+            Some(about) => Err(Error::Invalid(no_such_bot(&about.name, &about.bots, &self.name))),
+            None => Ok(()),
+        }
+    }
+
+    /// A bot that fails passes its turn, as one inside the server does.
+    fn decide(&self, player: u32) -> Vec<Edit> {
+        let Some(oracle) = self.mirror().oracle() else { return Vec::new() };
+        let sight = Sight::new(&oracle.world, PlayerSet::only(player), oracle.world.tick);
+        let intents = guarded(|| oracle.rules.ruleset.play(&self.name, player, &sight)).unwrap_or_default();
+        let item = |(r#type, params)| {
+            let order = NewOrder { r#type, params: serde_json::from_value(params).ok() };
+            let seen = || {
+                let order = oracle.rules.order(&order.r#type, &order.params.clone().unwrap_or_default()).ok()?;
+                oracle.world.orders.find(&order).map(|(id, _)| id.0)
+            };
+            let id = self.game.shared.orders.lock().id_of(&order).or_else(seen);
+            id.map_or_else(|| SetItem::from(order), SetItem::from)
+        };
+        intents.into_iter().map(|Intent { object, orders }| Edit::set(object, orders.into_iter().map(item))).collect()
+    }
+
+    async fn send_turn(&self, game: &Game, mut edits: Vec<Edit>) -> Result<Receipt, Error> {
+        let (tick, most) =
+            ((game.clock.mode != ClockMode::Realtime).then_some(game.tick), Limits::default().max_batch_edits);
+        let batch = |edits, seal| Batch { edits, tick, atomic: Some(false), seal, ..Batch::default() };
+        while edits.len() > most {
+            self.game.send(batch(edits.drain(..most).collect(), None)).await?;
+        }
+        self.game.send(batch(edits, Some(true))).await
+    }
+}
+
+fn no_such_bot(ruleset: &str, bots: &[String], name: &str) -> String {
+    match bots {
+        [] => format!("the ruleset `{ruleset}` has no bots"),
+        _ => format!("the ruleset `{ruleset}` has no bot `{name}`; it has: {}", bots.join(", ")),
+    }
+}
+
+/// Whether the game moved on while the bot was thinking. The next update says how.
+fn is_overtaken(code: Code) -> bool {
+    matches!(code, Code::TickClosed | Code::TooFarAhead | Code::TickSealed | Code::GameNotRunning | Code::Forbidden)
+}

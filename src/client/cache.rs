@@ -1,0 +1,70 @@
+//! The OrderIDs that a client has met. An order never changes, so nothing here goes stale while its game lives.
+
+use std::collections::HashMap;
+
+use crate::wire::{Code, Edit, EditResult, NewOrder, Order};
+
+/// A map that reaches this size starts again. What is still in use comes back at a request each.
+const CAPACITY: usize = 100_000;
+
+#[derive(Debug, Default)]
+pub(super) struct OrderCache {
+    ids: HashMap<String, u64>,
+    orders: HashMap<u64, Order>,
+}
+
+fn key(order: &NewOrder) -> String {
+    let mut params = serde_json::Value::from_iter(order.params.clone().unwrap_or_default());
+    params.sort_all_objects();
+    format!("{params}{}", order.r#type)
+}
+
+impl OrderCache {
+    pub fn id_of(&self, order: &NewOrder) -> Option<u64> {
+        self.ids.get(&key(order)).copied()
+    }
+
+    pub fn order(&self, id: u64) -> Option<Order> {
+        self.orders.get(&id).cloned()
+    }
+
+    pub fn name(&mut self, order: &NewOrder, id: u64) {
+        if self.ids.len() >= CAPACITY {
+            self.ids.clear();
+        }
+        self.ids.insert(key(order), id);
+    }
+
+    pub fn define(&mut self, order: &Order) {
+        if self.orders.len() >= CAPACITY {
+            self.orders.clear();
+        }
+        self.orders.insert(order.order_id, order.clone());
+    }
+
+    /// Notes the OrderIDs that a batch's own orders were given.
+    pub fn learn(&mut self, edits: &[Edit], results: &[EditResult]) {
+        let last_edits: HashMap<_, _> = edits.iter().enumerate().map(|(index, edit)| (edit.object(), index)).collect();
+        for (index, (edit, result)) in edits.iter().zip(results).enumerate() {
+            self.heed(result.code);
+            let orders = match edit {
+                Edit::Insert(insert) => vec![&insert.order],
+                Edit::Replace(replace) => vec![&replace.order],
+                Edit::Set(set) => set.orders.iter().map(|item| &item.order).collect(),
+                _ => continue,
+            };
+            // A `set` lists its queue as the whole batch left it, which says nothing sure if a later edit changed that.
+            let listed = result.entries.as_ref().filter(|_| last_edits.get(&edit.object()) == Some(&index));
+            for (order, entry) in orders.into_iter().zip(result.entry.iter().chain(listed.into_iter().flatten())) {
+                order.iter().for_each(|order| self.name(order, entry.order_id));
+            }
+        }
+    }
+
+    /// A server that was restored from a backup has forgotten the orders that were registered since.
+    pub fn heed(&mut self, code: Option<Code>) {
+        if code == Some(Code::UnknownOrder) {
+            *self = Self::default();
+        }
+    }
+}
