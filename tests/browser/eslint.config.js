@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const markup = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-var': 'error' } },
+  {
+    files: ['web/**/*.js'],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      'no-restricted-properties': ['error', ...markup.map((property) => ({ property, message: 'Text stays text.' }))],
+    },
+  },
+  { files: ['tests/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,112 @@
+// Headless Chromium. Any console error, uncaught exception, policy violation or request to another server fails the test.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { Server } from './server.js';
+
+const PATIENCE_MS = 45_000;
+export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+/** Chromium takes this name for loopback, but not for a secure context: it stands for plain http on a LAN. */
+export const LAN_HOST = 'lan.test';
+
+export function launch() {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  assert(executablePath, 'install Chromium, or set CHROMIUM to its path');
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--no-proxy-server',
+    `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`,
+  ];
+  return chromium.launch({ executablePath, args });
+}
+
+let browser;
+export function useBrowser() {
+  before(async () => (browser = await launch()));
+  after(() => browser?.close());
+}
+
+/** A test with its own server. `open(url, options)` gives a page in a browser profile of its own. */
+export function browserTest(name, body, { start = true } = {}) {
+  test(name, { timeout: 10 * PATIENCE_MS }, async () => {
+    const server = new Server();
+    const [contexts, faults, tolerated] = [[], [], []];
+    const open = async (url, { prepare, ...options } = {}) => {
+      const context = await browser.newContext({
+        viewport: { width: 1280, height: 800 },
+        reducedMotion: 'reduce',
+        ...options,
+      });
+      contexts.push(context);
+      context.setDefaultTimeout(PATIENCE_MS);
+      const page = await context.newPage();
+      watch(page, new URL(url).origin, faults);
+      await prepare?.(page);
+      await page.goto(url);
+      return page;
+    };
+    try {
+      if (start) await server.start();
+      // Chromium logs each failed request, so a test names those that it causes.
+      await body({ server, open, tolerate: (pattern) => tolerated.push(pattern) });
+      assert.deepEqual(
+        faults.filter((fault) => !tolerated.some((pattern) => pattern.test(fault))),
+        [],
+      );
+    } catch (error) {
+      if (faults.length) console.error(faults);
+      throw error;
+    } finally {
+      await Promise.all(contexts.map((context) => context.close()));
+      await server.remove();
+    }
+  });
+}
+
+function watch(page, origin, faults) {
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on('dialog', (dialog) => {
+    if (dialog.type() !== 'confirm') faults.push(`a script ran: ${dialog.message()}`);
+    return dialog.accept();
+  });
+  page.on('request', (request) => {
+    const url = new URL(request.url());
+    if (url.origin !== origin || url.search.includes('token')) faults.push(`a request to ${url}`);
+  });
+}
+
+/** Waits for `read()` to give `expected`. */
+export async function eventually(read, expected) {
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+    try {
+      return assert.deepEqual(await read(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const tab = (page, name) => page.getByRole('tab', { name }).click();
+export const showsQueue = (page, orders) => eventually(() => page.locator('.queue .order').allTextContents(), orders);
+export const showsTurn = (page, text) => eventually(() => page.locator('#turn').textContent(), text);
+
+export async function select(page, name) {
+  await tab(page, 'Objects');
+  await page
+    .locator('.objects button')
+    .filter({ has: page.getByText(name, { exact: true }) })
+    .first()
+    .click();
+  await page.locator('.inspector h2').getByText(name, { exact: true }).waitFor();
+}

@@ -1,0 +1,154 @@
+// The form for a new game.
+
+import { h } from '../lib/dom.js';
+import { title } from '../lib/format.js';
+import { messageOf } from '../lib/screen.js';
+import { button, checkbox, field, form, iconButton, select } from '../lib/widgets.js';
+import { Options } from './options.js';
+
+/** @import { Client } from '../api/client.js' */
+/** @import { Screen } from '../lib/screen.js' */
+/** @import { CreatedGame, Ruleset } from '../wire.js' */
+/** @typedef {{name: string, by: string}} Seat `by` is `link`, `open`, or `bot:` and a bot's name. */
+
+export class NewGameForm {
+  #draft = { name: 'New game', mode: 'turns', turnSeconds: '', tickMs: '1000', paused: false, seed: '' };
+  /** @type {Seat[]} */
+  #seats = [
+    { name: 'Player 1', by: 'link' },
+    { name: 'Player 2', by: 'open' },
+  ];
+  #options;
+  #error = '';
+  #busy = false;
+
+  /**
+   * @param {Screen} screen
+   * @param {Client} client
+   * @param {Ruleset[]} rulesets
+   * @param {(game: CreatedGame) => void} created
+   */
+  constructor(screen, client, rulesets, created) {
+    this.screen = screen;
+    this.client = client;
+    this.rulesets = rulesets;
+    this.created = created;
+    // A ruleset with bots can be played without any setting up.
+    this.ruleset = rulesets.find(({ bots }) => bots.length) ?? rulesets[0];
+    this.#options = new Options(this.ruleset?.options ?? []);
+  }
+
+  view() {
+    const draft = this.#draft;
+    /** @type {[string, string][]} */
+    const rulesets = this.rulesets.map(({ name }) => [name, title(name)]);
+    return form(
+      { class: 'card', 'aria-label': 'New game' },
+      () => this.#submit(),
+      h('h2', {}, 'New game'),
+      h(
+        'div',
+        { class: 'row' },
+        field('Name', { required: true, value: draft.name }, (text) => (draft.name = text)),
+        select('Ruleset', { value: this.ruleset?.name }, rulesets, (name) => this.#chooseRuleset(name)),
+      ),
+      h('small', {}, this.ruleset?.description),
+      this.#clockView(),
+      h('h3', {}, 'Seats'),
+      this.#seats.map((seat, index) => this.#seatView(seat, index)),
+      button('Add a seat', () => this.#seats.push({ name: `Player ${this.#seats.length + 1}`, by: 'open' })),
+      h(
+        'details',
+        {},
+        h('summary', {}, 'Options'),
+        this.#options.view(),
+        field('Seed', { placeholder: 'random', value: draft.seed }, (text) => (draft.seed = text)),
+      ),
+      this.#error && h('p', { class: 'error', role: 'alert' }, this.#error),
+      h('button', { class: 'primary', disabled: this.#busy }, 'Create game'),
+    );
+  }
+
+  #clockView() {
+    const draft = this.#draft;
+    const seconds = { key: 'turn', type: 'number', min: 1, placeholder: 'no limit', value: draft.turnSeconds };
+    const ms = { key: 'tick', type: 'number', min: 1, required: true, value: draft.tickMs };
+    return [
+      h(
+        'div',
+        { class: 'row' },
+        select(
+          'Clock',
+          { value: draft.mode },
+          [
+            ['turns', 'Turns'],
+            ['realtime', 'Real time'],
+          ],
+          (mode) => (draft.mode = mode),
+        ),
+        draft.mode === 'turns'
+          ? field('Seconds a turn', seconds, (text) => (draft.turnSeconds = text))
+          : field('Milliseconds a tick', ms, (text) => (draft.tickMs = text)),
+      ),
+      checkbox('Start paused', draft.paused, (checked) => (draft.paused = checked)),
+    ];
+  }
+
+  /**
+   * @param {Seat} seat
+   * @param {number} index
+   */
+  #seatView(seat, index) {
+    /** @type {[string, string][]} */
+    const bots = this.ruleset?.bots.map((bot) => [`bot:${bot}`, `The ${bot} bot`]) ?? [];
+    return h(
+      'div',
+      { class: 'row', role: 'group', 'aria-label': `Seat ${index + 1}` },
+      field('Player', { required: true, value: seat.name }, (text) => (seat.name = text)),
+      select(
+        'Played by',
+        { value: seat.by },
+        [['link', 'A personal link'], ['open', 'Whoever is invited'], ...bots],
+        (by) => (seat.by = by),
+      ),
+      iconButton('close', 'Remove the seat', () => this.#seats.splice(index, 1), {
+        disabled: this.#seats.length === 1,
+      }),
+    );
+  }
+
+  /** @param {string} name */
+  #chooseRuleset(name) {
+    this.ruleset = this.rulesets.find((ruleset) => ruleset.name === name);
+    this.#options = new Options(this.ruleset?.options ?? []);
+    for (const seat of this.#seats) if (seat.by.startsWith('bot:')) seat.by = 'open';
+  }
+
+  #request() {
+    const { name, mode, turnSeconds, tickMs, paused, seed } = this.#draft;
+    const pace = mode === 'turns' ? { turn_seconds: Number(turnSeconds) || null } : { tick_ms: Number(tickMs) };
+    const players = this.#seats.map(({ name, by }) =>
+      by.startsWith('bot:') ? { name, bot: by.slice(4) } : { name, open: by === 'open' },
+    );
+    const clock = { mode, paused, ...pace };
+    return {
+      name,
+      ruleset: this.ruleset?.name,
+      seed: seed.trim() || null,
+      clock,
+      players,
+      options: this.#options.read(),
+    };
+  }
+
+  async #submit() {
+    [this.#busy, this.#error] = [true, ''];
+    try {
+      this.created(await this.client.write('POST', '/games', this.#request()));
+    } catch (error) {
+      this.#error = messageOf(error);
+    }
+    this.#busy = false;
+    this.screen.redraw();
+  }
+}

@@ -1,0 +1,75 @@
+// What happened, the latest turn first.
+
+import { h } from '../lib/dom.js';
+import { tickWord, title, valueText, words } from '../lib/format.js';
+import { button } from '../lib/widgets.js';
+import { battleReport } from './battle.js';
+import { orderText } from './describe.js';
+
+/** @import { Session } from './session.js' */
+/** @import { GameEvent } from '../wire.js' */
+
+const MOST_SHOWN = 150;
+
+/** @param {Session} session */
+export function reportsPanel(session) {
+  const events = session.view.events.filter(({ kind }) => kind !== 'input_applied').slice(-MOST_SHOWN);
+  if (!events.length) return h('p', { class: 'muted' }, 'Nothing has happened yet.');
+  const ticks = [...new Set(events.map(({ tick }) => tick))].reverse();
+  return ticks.map((tick) =>
+    h(
+      'div',
+      { key: tick, class: 'report' },
+      h('h3', {}, `${title(tickWord(session.game))} ${tick}`),
+      h(
+        'ul',
+        {},
+        events.filter((event) => event.tick === tick).map((event) => item(session, event)),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {GameEvent} event
+ */
+function item(session, event) {
+  const object = session.view.objects.get(event.object ?? '');
+  // Minisec's texts say all that its data does, but they call a battle's players by number.
+  const minisec = session.game.ruleset === 'minisec';
+  const battle = minisec && event.kind === 'battle';
+  const text = battle
+    ? `Battle ${object ? `at ${object.name}` : 'in deep space'}`
+    : eventText(session, event, object?.name);
+  return h(
+    'li',
+    { key: event.seq, 'data-kind': event.kind },
+    object ? button(text, () => session.select(object.id), { class: 'link' }) : text,
+    battle ? battleReport(session, event) : !minisec && details(event),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {GameEvent} event
+ * @param {string | undefined} subject
+ */
+function eventText(session, { kind, text, order_id, results }, subject) {
+  const about = subject && !text.includes(subject) ? `${subject}: ` : '';
+  const order = orderText(session, session.view.orders.get(order_id ?? 0));
+  if (kind === 'order_completed') return about + (text || `${order} ✓`);
+  if (kind === 'order_failed')
+    return about + (text.includes('failed') ? text : `${order} failed${text && `: ${text}`}`);
+  const refusal = results?.find(({ ok }) => !ok);
+  if (refusal) return `An edit was refused: ${refusal.detail ?? words(refusal.code ?? '')}`;
+  return about + (text || title(kind));
+}
+
+/** @param {GameEvent} event */
+function details({ data }) {
+  const rows = Object.entries(data).map(([name, value]) =>
+    h('div', {}, h('dt', {}, words(name)), h('dd', {}, valueText(value))),
+  );
+  return rows.length > 0 && h('details', {}, h('summary', {}, 'Details'), h('dl', { class: 'facts' }, rows));
+}

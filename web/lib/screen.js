@@ -1,0 +1,101 @@
+// One page's hold on the document: it draws at most once a frame, and ends the page's work when another takes over.
+
+import { render } from './dom.js';
+
+/** @import { Child } from './dom.js' */
+
+export class Screen {
+  #root;
+  #closed = new AbortController();
+  #frame = 0;
+  /** @type {() => Child} */
+  #view = () => null;
+  /** @type {string[]} */
+  #focus = [];
+  signal = this.#closed.signal;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    root.replaceChildren();
+    document.title = 'ordertick';
+    // Handlers only change state; the page follows.
+    for (const type of ['click', 'input', 'submit', 'keydown']) {
+      root.addEventListener(type, this.redraw, { signal: this.signal });
+    }
+  }
+
+  /** @param {() => Child} view */
+  show(view) {
+    this.#view = view;
+    this.redraw();
+  }
+
+  redraw = () => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame(() => {
+      this.#frame = 0;
+      if (this.signal.aborted) return;
+      render(this.#root, this.#view());
+      const found = this.#focus.splice(0).map((selector) => this.#root.querySelector(selector));
+      found.find((element) => element instanceof HTMLElement)?.focus();
+    });
+  };
+
+  /**
+   * After the next drawing, focuses the first of these that exists.
+   * @param {string[]} selectors
+   */
+  focus(...selectors) {
+    this.#focus = selectors;
+    this.redraw();
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} action
+   */
+  every(ms, action) {
+    const timer = setInterval(action, ms);
+    this.signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  /**
+   * Runs what the user asked for, and tells them if it fails.
+   * @param {() => Promise<unknown>} action
+   */
+  async attempt(action) {
+    try {
+      await action();
+    } catch (error) {
+      if (!this.signal.aborted) notify(messageOf(error), 'error');
+    }
+    this.redraw();
+  }
+
+  close() {
+    this.#closed.abort();
+    notify('');
+  }
+}
+
+let noticeTimer = 0;
+
+/**
+ * @param {string} text
+ * @param {'info' | 'error'} [tone]
+ */
+export function notify(text, tone = 'info') {
+  const notice = document.getElementById('notice');
+  if (!notice) return;
+  notice.textContent = text;
+  notice.className = tone;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => notice.replaceChildren(), tone === 'error' ? 9000 : 3000);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,88 @@
+// What a click on the map means: a target for the open form, an order, or a selection.
+
+import { positionOf } from '../api/view.js';
+import { isTarget } from '../game/describe.js';
+import { placeKey } from '../lib/format.js';
+import { notify } from '../lib/screen.js';
+
+/** @import { StarMap } from './map.js' */
+/** @import { Marker } from './layout.js' */
+/** @import { GameObject, OrderType, Point } from '../wire.js' */
+
+/**
+ * @param {StarMap} map
+ * @param {Point} pixel
+ * @param {PointerEvent} event
+ */
+export function click(map, pixel, event) {
+  const { session, editor, picker, scene } = map;
+  const markers = scene.markersAt(pixel, event.pointerType === 'touch' ? 24 : 13);
+  const { selected } = session;
+  const wanted = editor.target?.param.type;
+  const aim = (/** @type {unknown} */ value) => editor.aim(value, event.shiftKey);
+  if (wanted && event.button === 2) editor.cancel();
+  else if (wanted === 'position') choosePlace(map, pixel, markers, aim);
+  else if (wanted && markers.length) picker.ask(pixel, objectsOf(markers), ({ id }) => aim(id));
+  else if (wanted) notify('Choose an object, not empty space');
+  else if (selected && (event.shiftKey || event.button === 2)) command(map, selected, pixel, markers, event.shiftKey);
+  else if (markers.length) picker.ask(pixel, objectsOf(markers), ({ id }) => session.select(id));
+}
+
+/**
+ * Gives the first order that needs only a target: an object for another player's fleet, and otherwise a place.
+ * @param {StarMap} map
+ * @param {GameObject} selected
+ * @param {Point} pixel
+ * @param {Marker[]} markers
+ * @param {boolean} append
+ */
+function command(map, selected, pixel, markers, append) {
+  const { session, editor, picker } = map;
+  if (!session.mayEdit(selected)) return notify(`You cannot give orders to ${selected.name}`);
+  const [toPlace, toObject] = ['position', 'object'].map((kind) =>
+    session.typesFor(selected).find((type) => soleTarget(type)?.type === kind),
+  );
+  const give = (/** @type {OrderType} */ type, /** @type {unknown} */ value) =>
+    editor.give(selected.id, { type: type.name, params: { [soleTarget(type)?.name ?? '']: value } }, append);
+  const hit = markers[0]?.object;
+  const chase = hit && (!toPlace || (hit.kind === 'fleet' && hit.owner !== selected.owner));
+  if (toObject && chase) picker.ask(pixel, objectsOf(markers), ({ id }) => give(toObject, id));
+  else if (toPlace) choosePlace(map, pixel, markers, (position) => give(toPlace, position));
+  else notify(`${selected.name} has no order that takes only this target`);
+}
+
+/** @param {OrderType} type */
+function soleTarget({ params }) {
+  const [first, ...others] = params.filter((param) => (param.default ?? null) === null);
+  return first && !others.length && isTarget(first) ? first : undefined;
+}
+
+/**
+ * Snaps to what was hit, since things meet only at exactly the same position. A star stands for its planets.
+ * @param {StarMap} map
+ * @param {Point} pixel
+ * @param {Marker[]} markers
+ * @param {(position: unknown) => void} choose
+ */
+function choosePlace({ scene, picker }, pixel, markers, choose) {
+  const { x, y } = scene.camera.toWorld(pixel);
+  if (!markers.length) return choose({ x: Math.round(x), y: Math.round(y), z: 0 });
+  /** @type {Map<string, GameObject>} */
+  const places = new Map();
+  for (const { object } of markers.flatMap((marker) => (marker.moons.length ? marker.moons : marker))) {
+    const key = placeKey(exactly(object));
+    if (!places.has(key) || object.kind === 'planet') places.set(key, object);
+  }
+  picker.ask(pixel, [...places.values()], (object) => choose(exactly(object)));
+}
+
+/** @param {GameObject} object */
+function exactly(object) {
+  const { x = 0, y = 0, z = 0 } = positionOf(object) ?? {};
+  return { x: Math.round(x), y: Math.round(y), z: Math.round(z) };
+}
+
+/** @param {Marker[]} markers */
+function objectsOf(markers) {
+  return [...new Set(markers.flatMap(({ objects, moons }) => [...moons.map(({ object }) => object), ...objects]))];
+}

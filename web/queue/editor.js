@@ -1,0 +1,182 @@
+// The queue editor. It knows no ruleset: its buttons and forms come from the game's order types.
+
+import { entryText, orderText } from '../game/describe.js';
+import { h } from '../lib/dom.js';
+import { tickWord, title } from '../lib/format.js';
+import { notify } from '../lib/screen.js';
+import { button } from '../lib/widgets.js';
+import { Allowed } from './allowed.js';
+import { conflictView } from './conflict.js';
+import { Controls } from './controls.js';
+import { Draft } from './draft.js';
+import { QueueList } from './list.js';
+import { Sender } from './sender.js';
+
+/** @import { Session } from '../game/session.js' */
+/** @import { Entry, GameObject, NewOrder, OrderType } from '../wire.js' */
+
+export class Editor {
+  /** @type {Draft | null} */
+  draft = null;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.sender = new Sender(session);
+    this.list = new QueueList(this);
+    this.controls = new Controls(this.sender);
+    this.allowed = new Allowed(session);
+    const dropStrayDraft = () => {
+      if (this.draft?.object !== session.selectedId) this.draft = null;
+    };
+    session.addEventListener('select', dropStrayDraft);
+    session.addEventListener('sync', dropStrayDraft);
+  }
+
+  /** The field that a click on the map would fill. */
+  get target() {
+    const object = this.session.selected;
+    return object && this.session.mayEdit(object) ? this.draft?.target : undefined;
+  }
+
+  /** @param {GameObject} object */
+  view(object) {
+    const { session, sender } = this;
+    const editable = session.mayEdit(object);
+    const { entries, revision } = sender.queue(object.id);
+    if (!session.controls(object) && !entries.length) return this.controls.view(object);
+    const clear = () =>
+      sender.send({
+        edit: { op: 'set', object: object.id, orders: [], if_revision: revision },
+        text: 'Clear the queue',
+      });
+    const scheduled = [...sender.scheduled].filter(([, { intent }]) => intent.edit.object === object.id);
+    return [
+      h(
+        'div',
+        { class: 'heading' },
+        h('h3', {}, 'Queue'),
+        editable && entries.length > 0 && button('Clear', clear, { class: 'link' }),
+      ),
+      conflictView(sender, object.id),
+      this.list.view(object),
+      scheduled.map(([key, { intent, tick }]) =>
+        h('p', { key, class: 'scheduled' }, `${intent.text} · at ${tickWord(session.game)} ${tick}`),
+      ),
+      !entries.length && !scheduled.length && h('p', { class: 'empty' }, 'No orders.'),
+      editable && this.#newOrder(object),
+      this.controls.view(object),
+    ];
+  }
+
+  /** @param {GameObject} object */
+  #newOrder(object) {
+    const { session, draft } = this;
+    const { before, replacing } = draft?.place ?? {};
+    const anchor = before ?? replacing;
+    const heading = anchor ? `${before ? 'Insert before' : 'Change'} ${entryText(session, anchor)}` : 'Add an order';
+    const types = session.typesFor(object).map((type) =>
+      button(title(type.name), () => this.#choose(object.id, type), {
+        key: type.name,
+        title: type.description,
+        disabled: !this.allowed.has(object, type.name),
+        'aria-pressed': type.params.length || draft?.type === type ? draft?.type === type : undefined,
+      }),
+    );
+    return [
+      h(
+        'div',
+        { class: 'heading' },
+        h('h3', {}, heading),
+        anchor && !draft?.type && button('Cancel', () => this.cancel(), { class: 'link' }),
+      ),
+      h('div', { class: 'chips types', role: 'group', 'aria-label': 'Order types' }, types),
+      draft?.view(
+        session,
+        () => this.#submit(),
+        () => this.cancel(),
+      ),
+    ];
+  }
+
+  /**
+   * @param {string} object
+   * @param {OrderType} type
+   */
+  #choose(object, type) {
+    this.draft ??= new Draft(object);
+    this.draft.choose(type);
+    if (!type.params.length) return this.#submit();
+    // On a phone, focus would raise a keyboard over the map.
+    const aiming = this.draft.target && this.session.view.places().size > 0;
+    if (!aiming) this.session.screen.focus('.draft :is(input, select)');
+  }
+
+  #submit(keepOpen = false) {
+    const { draft, session } = this;
+    if (!draft) return;
+    const intent = draft.intent(session);
+    // The form comes back as it was, unless the user has moved on.
+    const refused = (/** @type {string} */ message) => {
+      const free = session.selectedId === draft.object && (this.draft ?? draft) === draft && draft.fields.length > 0;
+      if (free) [this.draft, draft.error] = [draft, message];
+      else notify(`${intent.text}: ${message}`, 'error');
+    };
+    draft.error = '';
+    this.sender.send({ ...intent, refused });
+    if (!keepOpen || draft.place.replacing) this.cancel();
+  }
+
+  cancel() {
+    if (document.activeElement?.closest('.draft')) this.session.screen.focus('.types button:enabled');
+    this.draft = null;
+  }
+
+  /**
+   * @param {string} object
+   * @param {Entry} entry
+   */
+  insertBefore(object, entry) {
+    this.draft = new Draft(object, { before: entry });
+    this.session.screen.focus('.types button:enabled');
+  }
+
+  /**
+   * @param {string} object
+   * @param {Entry} entry
+   */
+  change(object, entry) {
+    const order = this.session.view.orders.get(entry.order_id);
+    const type = this.session.orderTypes.find(({ name }) => name === order?.type);
+    this.draft = new Draft(object, { replacing: entry });
+    if (type) this.draft.choose(type, order?.params);
+    this.session.screen.focus('.draft .primary');
+  }
+
+  /**
+   * Takes a target from the map. An order that needs nothing else is sent at once.
+   * @param {unknown} value
+   * @param {boolean} more Whether further targets follow.
+   */
+  aim(value, more) {
+    this.draft?.aim(value);
+    if (this.draft?.fields.length === 1) this.#submit(more);
+  }
+
+  /**
+   * Gives an order without a form.
+   * @param {string} object
+   * @param {NewOrder} order
+   * @param {boolean} append Otherwise it takes the place of the whole queue.
+   */
+  give(object, order, append) {
+    const text = orderText(this.session, order);
+    this.sender.send(() => {
+      const if_revision = this.sender.queue(object).revision;
+      return {
+        text,
+        edit: append ? { op: 'insert', object, order } : { op: 'set', object, orders: [{ order }], if_revision },
+      };
+    });
+  }
+}
