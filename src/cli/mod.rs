@@ -2,6 +2,7 @@
 
 mod admin_token;
 mod bot;
+mod demo;
 mod new;
 mod serve;
 
@@ -20,6 +21,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the server with a game of Minisec against a bot, and print the link to play it.
+    Demo(Box<demo::DemoArgs>),
     /// Run the server.
     Serve(Box<serve::ServeArgs>),
     /// Create a game on a running server from a JSON or TOML file, and print its tokens.
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Demo(args) => block_on(demo::run(*args)),
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::New(args) => block_on(new::run(args)),
         Command::Bot(args) => block_on(bot::run(args)),

@@ -12,3 +12,4 @@ mod lenient_json;
 mod limits;
 mod openapi;
 mod roles;
+mod web;

@@ -87,7 +87,7 @@ browserTest('the host reads why a game is faulted', async ({ server, open }) => 
   Object.assign(reply.game, { status: 'faulted', fault: 'the rules divided by zero' });
   const body = `event: sync\ndata: ${JSON.stringify(reply)}\n\n`;
   const page = await open(game.host.link, {
-    prepare: (page) => page.route('**/stream*', (route) => route.fulfill({ body })),
+    prepare: (page) => page.route('**/v1/**/stream*', (route) => route.fulfill({ body })),
   });
   await page.locator('#banner').getByText('the rules divided by zero').waitFor();
   await button(page, 'Advance again').click();

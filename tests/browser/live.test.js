@@ -30,7 +30,9 @@ browserTest('updates survive a restart, and leave a half-filled form alone', asy
     ['SIGKILL', 2],
     ['SIGTERM', 3],
   ]) {
-    await page.route('**/stream*', (route) => route.fulfill({ status: 503, body: 'a proxy says no' }), { times: 1 });
+    await page.route('**/v1/**/stream*', (route) => route.fulfill({ status: 503, body: 'a proxy says no' }), {
+      times: 1,
+    });
     await server.stop(signal);
     await page.getByText('Reconnecting…').waitFor();
     await server.start();

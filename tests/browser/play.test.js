@@ -35,7 +35,7 @@ async function pick(page, objects, planet) {
 browserTest(
   'the link that `demo` prints plays turns against a bot',
   async ({ server, open }) => {
-    const link = (await server.start('demo', /Host: .*\n/)).match(/Play: +(\S+)/)[1];
+    const link = (await server.start(['demo', '--seed', '7'], /Host: .*\n/)).match(/Play: +(\S+)/)[1];
     const fragment = new URLSearchParams(new URL(link).hash.slice(1));
     const objects = async () =>
       (await server.call(fragment.get('token'), 'GET', `/games/${fragment.get('game')}/objects`)).objects;
@@ -122,7 +122,7 @@ browserTest('a battle is reported with its sides by name', async ({ server, open
   const page = await open(game.players[0].link);
   const report = await page.locator('[data-kind=battle]').innerText();
   assert(report.startsWith(`Battle at ${enemy.name}`), report);
-  assert.match(report, /red was destroyed\. Had frigate × 1; lost frigate × 1\.\s+blue held the field/);
+  assert.match(report, /red was destroyed\.\s+Had frigate × 1; lost frigate × 1\.\s+blue held the field/);
 });
 
 browserTest('a phone pinches the map and gives orders by tapping', async ({ server, open }) => {

@@ -23,5 +23,6 @@ export async function latestEvents(client) {
   let step = PAGE;
   for (; await continuesAfter(last + step); step *= 2) last += step;
   for (step /= 2; step >= PAGE; step /= 2) if (await continuesAfter(last + step)) last += step;
-  return (await page(Math.max(0, last - PAGE), 3 * PAGE)) ?? (await page(last, 2 * PAGE)) ?? [];
+  // If so little is kept, `after=0` gives all of it.
+  return (await page(Math.max(0, last - PAGE), 3 * PAGE)) ?? (await page(0, 3 * PAGE)) ?? [];
 }

@@ -45,7 +45,7 @@ export async function follow(client, follower, signal) {
         if (!follower.apply(reply)) break;
         failures = 0;
       }
-      await sleep(250, connection.signal);
+      await sleep(Math.min(250 * 2 ** failures++, 10_000), connection.signal);
     } catch (error) {
       if (connection.signal.aborted) continue;
       if (!(error instanceof Problem && (error.passing || error.details.status === 500))) throw error;

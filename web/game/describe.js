@@ -76,7 +76,7 @@ export function isTarget(param) {
  */
 export function objectText(session, object) {
   const kind = object.state.home === true ? `home ${words(object.kind)}` : words(object.kind);
-  const owner = object.owner === null ? object.kind === 'planet' && 'unclaimed' : session.playerName(object.owner);
+  const owner = object.owner === null ? object.kind === 'planet' && 'unowned' : session.playerName(object.owner);
   return [object.state.ships ? valueText(object.state.ships) : kind, owner].filter(Boolean).join(' · ');
 }
 

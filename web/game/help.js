@@ -35,7 +35,7 @@ export function helpPanel(session, hasMap) {
       items.map(([term, text]) => [h('dt', {}, term), h('dd', {}, text)]),
     );
   return [
-    session.game.ruleset === 'minisec' && minisec(),
+    session.game.ruleset === 'minisec' && [minisecHelp(), designs()],
     h('h2', {}, 'Controls'),
     list(hasMap ? [...MAP_KEYS, ...KEYS] : KEYS),
     h('h2', {}, 'Orders'),
@@ -43,24 +43,30 @@ export function helpPanel(session, hasMap) {
   ];
 }
 
-function minisec() {
+export function minisecHelp() {
   const steps = [
-    'Move each frigate to an unclaimed planet, and queue Colonise behind the move.',
-    'Have your planets build fleets. A planet makes one ship part a turn.',
-    'Fleets fight whatever enemy they meet at a place. Planets shoot back, homes hardest.',
+    'Move each frigate to an unowned planet, and queue Colonise behind the move.',
+    'Have your planets build fleets: each makes one ship part a turn. Then end the turn.',
+    'Enemies fight where they meet, and planets shoot back. The last player left wins.',
   ];
   return [
-    h('h2', {}, 'Minisec'),
-    h('p', {}, 'Be the last with a planet or a fleet, or hold the most planets when the turns run out.'),
+    h('h2', {}, 'How to play'),
     h(
       'ol',
       { class: 'steps' },
       steps.map((step) => h('li', {}, step)),
     ),
-    table(
-      'Ship designs',
-      ['Ship', 'Parts', 'Hull', 'Hit', 'Speed'],
-      DESIGNS.map((cells, key) => ({ key, cells })),
+  ];
+}
+
+function designs() {
+  const rows = DESIGNS.map((cells, key) => ({ key, cells }));
+  return [
+    table('Ship designs', ['Ship', 'Parts', 'Hull', 'Hit', 'Speed'], rows),
+    h(
+      'small',
+      {},
+      'Only frigates colonise. Scouts help a fleet to escape. If the turns run out, the most planets win.',
     ),
   ];
 }

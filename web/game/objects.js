@@ -1,7 +1,7 @@
 // The list of objects: the way into a game without positions, and the keyboard's way around the map.
 
 import { h } from '../lib/dom.js';
-import { playerColor, tickWord } from '../lib/format.js';
+import { playerColor, tickWord, words } from '../lib/format.js';
 import { button, onText } from '../lib/widgets.js';
 import { entryText, objectText } from './describe.js';
 
@@ -25,6 +25,8 @@ export class ObjectList {
     const matches = (/** @type {GameObject} */ object) =>
       `${object.name} ${object.kind} ${objectText(session, object)}`.toLowerCase().includes(filter);
     const objects = filter ? session.view.sorted().filter(matches) : session.view.sorted();
+    const own = objects.filter((object) => session.controls(object));
+    const kinds = [...new Set(own.map(({ kind }) => kind))];
     const others = objects.filter((object) => !session.controls(object));
     const oninput = onText((text) => (this.#filter = text));
     return [
@@ -35,9 +37,11 @@ export class ObjectList {
         value: this.#filter,
         oninput,
       }),
-      this.#group(
-        'Yours',
-        objects.filter((object) => session.controls(object)),
+      kinds.map((kind) =>
+        this.#group(
+          `Yours: ${words(kind)}`,
+          own.filter((object) => object.kind === kind),
+        ),
       ),
       this.#group(
         session.me ? 'Other players' : 'Owned',

@@ -9,7 +9,7 @@ import { sheet } from '../lib/widgets.js';
 import { StarMap } from '../map/map.js';
 import { Editor } from '../queue/editor.js';
 import { banner } from './banner.js';
-import { helpPanel } from './help.js';
+import { helpPanel, minisecHelp } from './help.js';
 import { inspector } from './inspector.js';
 import { ObjectList } from './objects.js';
 import { playersPanel } from './players.js';
@@ -76,10 +76,21 @@ class GamePage {
     /** @type {string} */
     this.tab = this.host ? 'Host' : 'Orders';
     session.addEventListener('sync', () => this.#synced());
-    session.addEventListener('select', () => void (narrow.matches && (this.tab = 'Orders')));
+    session.addEventListener('select', () => this.#selected());
     narrow.addEventListener('change', screen.redraw, { signal: screen.signal });
     addEventListener('keydown', (event) => this.#shortcut(event), { signal: screen.signal });
     screen.every(500, () => void (session.game.deadline && screen.redraw()));
+  }
+
+  /** Until there is something to report, its room can teach the game. */
+  get #isNewcomer() {
+    const { game, me, view } = this.session;
+    return game.ruleset === 'minisec' && !!me && !view.events.length;
+  }
+
+  #selected() {
+    if (narrow.matches) this.tab = 'Orders';
+    document.querySelector('.inspector')?.parentElement?.scrollTo(0, 0);
   }
 
   #synced() {
@@ -131,8 +142,7 @@ class GamePage {
           h(
             'section',
             { class: 'reports pane', 'aria-label': 'Reports', tabindex: 0 },
-            h('h2', {}, 'Reports'),
-            reports(),
+            this.#isNewcomer ? minisecHelp() : [h('h2', {}, 'Reports'), reports()],
           ),
         ],
       ),

@@ -10,6 +10,7 @@ import { orderText } from './describe.js';
 /** @import { GameEvent } from '../wire.js' */
 
 const MOST_SHOWN = 150;
+const URGENT = ['game_over', 'battle', 'order_failed', 'input_refused'];
 
 /** @param {Session} session */
 export function reportsPanel(session) {
@@ -24,10 +25,21 @@ export function reportsPanel(session) {
       h(
         'ul',
         {},
-        events.filter((event) => event.tick === tick).map((event) => item(session, event)),
+        events
+          .filter((event) => event.tick === tick)
+          .sort((a, b) => rank(a) - rank(b))
+          .map((event) => item(session, event)),
       ),
     ),
   );
+}
+
+/**
+ * What needs attention comes first, and routine last.
+ * @param {GameEvent} event
+ */
+function rank({ kind }) {
+  return URGENT.includes(kind) ? 0 : kind === 'order_completed' ? 2 : 1;
 }
 
 /**
@@ -58,7 +70,7 @@ function item(session, event) {
 function eventText(session, { kind, text, order_id, results }, subject) {
   const about = subject && !text.includes(subject) ? `${subject}: ` : '';
   const order = orderText(session, session.view.orders.get(order_id ?? 0));
-  if (kind === 'order_completed') return about + (text || `${order} ✓`);
+  if (kind === 'order_completed') return about + (text || `${order}: completed`);
   if (kind === 'order_failed')
     return about + (text.includes('failed') ? text : `${order} failed${text && `: ${text}`}`);
   const refusal = results?.find(({ ok }) => !ok);

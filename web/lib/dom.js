@@ -109,6 +109,8 @@ function create(tag) {
 function setProp(element, name, value, before) {
   const isState = name === 'checked' || (name === 'value' && element.tagName !== 'OPTION');
   if (isState || name.startsWith('on')) {
+    // The user may be half-way through a choice or a composed character.
+    if (name === 'value' && value === before && element === document.activeElement) return;
     if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? null);
   } else if (value === before || name === 'key') {
     return;

@@ -3,7 +3,7 @@
 /** @import { Point } from '../wire.js' */
 /** @typedef {{left: number, right: number, bottom: number, top: number}} Bounds */
 
-const MARGIN_PX = 48;
+const MARGIN_PX = 64;
 const [LEAST_ZOOM, MOST_ZOOM] = [0.4, 100];
 
 export class Camera {

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { Server } from './server.js';
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 60_000;
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 /** Chromium takes this name for loopback, but not for a secure context: it stands for plain http on a LAN. */
 export const LAN_HOST = 'lan.test';

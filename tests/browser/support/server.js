@@ -17,8 +17,8 @@ export class Server {
   listen = '127.0.0.1:0';
 
   /** Resolves with its standard output, once that matches `ready`. A restart keeps the port. */
-  async start(command = 'serve', ready = /listening on .*\n/) {
-    const args = [command, '--listen', this.listen, '--admin-token', ADMIN, '--log', 'error'];
+  async start(command = ['serve'], ready = /listening on .*\n/) {
+    const args = [...command, '--listen', this.listen, '--admin-token', ADMIN, '--log', 'error'];
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ORDERTICK_')));
     this.process = spawn(BINARY, args, { cwd: this.folder, env, stdio: ['ignore', 'pipe', 'inherit'] });
     let output = '';
