@@ -1,6 +1,7 @@
 //! The command line.
 
 mod admin_token;
+mod backup;
 mod bot;
 mod demo;
 mod new;
@@ -29,6 +30,10 @@ enum Command {
     New(new::NewArgs),
     /// Play a seat of a game on a running server with one of its ruleset's bots.
     Bot(bot::BotArgs),
+    /// Save every game to one file, while the server runs.
+    Backup(backup::BackupArgs),
+    /// Load a backup into a new database, SQLite or PostgreSQL.
+    Restore(backup::BackupArgs),
     /// Print a script that completes commands and flags in a shell.
     Completions {
         /// The shell.
@@ -59,6 +64,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::New(args) => block_on(new::run(args)),
         Command::Bot(args) => block_on(bot::run(args)),
+        Command::Backup(args) => block_on(backup::backup(args)),
+        Command::Restore(args) => block_on(backup::restore(args)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ordertick", &mut script);

@@ -118,7 +118,8 @@ impl Cell {
         self.change(self.state.clone().lock_owned().await, false, Reach::Queues, |_, _| ()).await
     }
 
-    async fn change<T: Send + 'static>(
+    /// Runs `work` on the game, on a thread if it is `long`, and waits until its effects are durable.
+    pub async fn change<T: Send + 'static>(
         self: &Arc<Self>,
         mut guard: tokio::sync::OwnedMutexGuard<Option<State>>,
         long: bool,
@@ -237,10 +238,11 @@ impl Cell {
 
     /// Waits until what was seen is durable, and makes sure that no other node can have moved on from it.
     pub async fn confirm(&self, durable: Option<Signal>) -> Result<(), Problem> {
-        if let Some(signal) = durable {
-            signal.await.map_err(|_| self.why_closed())?;
+        match durable {
+            // The lease held when the request found the game, and the commit passed the fence.
+            Some(signal) => signal.await.map_err(|_| self.why_closed()),
+            None => self.lease.check(&self.shared),
         }
-        self.lease.check(&self.shared)
     }
 
     /// Runs a long read on a thread. A game gets few at a time, which leaves room for the others'.

@@ -13,6 +13,8 @@ mod membership;
 mod outbox;
 mod platform;
 mod settings;
+#[cfg(test)]
+mod simulation;
 mod snapshot;
 mod summary;
 mod timer;

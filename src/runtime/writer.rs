@@ -74,6 +74,9 @@ async fn stage(cell: Arc<Cell>, row: Row) {
     let shared = cell.shared.clone();
     let mut blob = Blob { id: BlobId { seq: row.seq, attempt: shared.platform.random_id() }, pieces: 0, bytes: 0 };
     for piece in row.effects.chunks(MAX_ROW_BYTES) {
+        if cell.outbox.lock().check_open().is_err() {
+            return;
+        }
         if let Err(error) = shared.add_piece(cell.claim.game, &mut blob, piece.to_vec()).await {
             return cell.close(&shared.write_failed(error));
         }

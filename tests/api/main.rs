@@ -8,6 +8,7 @@ mod support;
 mod bodies;
 mod cli;
 mod connections;
+mod durability;
 mod lenient_json;
 mod limits;
 mod openapi;

@@ -34,7 +34,6 @@ pub(super) struct Target {
 impl Target {
     /// Errors never quote the URL, which may hold a password.
     pub fn parse(url: &str) -> Result<Self> {
-        sqlx::any::install_default_drivers();
         if url.starts_with("postgres://") || url.starts_with("postgresql://") {
             return Self::new(url, None);
         }
@@ -55,6 +54,7 @@ impl Target {
     }
 
     fn new(url: &str, file: Option<PathBuf>) -> Result<Self> {
+        sqlx::any::install_default_drivers();
         Ok(Self { options: AnyConnectOptions::from_str(url).map_err(bad_url)?.disable_statement_logging(), file })
     }
 

@@ -125,9 +125,24 @@ async fn a_snapshot_and_retention_let_old_rows_go_and_deletion_all_of_them() {
     assert_eq!(store.delete(claim, None).await, Ok(true));
     assert_eq!(store.commit(&[append(claim, 4)]).await, Ok(vec![game]));
     while store.purge(0, 0).await.unwrap() {}
+    store.put_piece(game, head.id, 1, vec![2]).await.unwrap();
+    store.put_archive(game, vec![chunk(0, 10, 11)], 100).await.unwrap();
     for table in ["games", "journal", "pieces", "archive", "trash"] {
         assert_eq!(count(store, table).await, 0, "{table}");
     }
+}
+
+#[tokio::test]
+async fn an_abandoned_creation_is_purged_and_cannot_finish() {
+    let (store, ..) = &open().await;
+    let mut game = new_game(None);
+    game.snapshot.pieces = 2;
+    store.reserve(game.id, 50).await.unwrap();
+    store.put_piece(game.id, game.snapshot.id, 0, vec![1]).await.unwrap();
+    assert_eq!((store.purge(49, 0).await, count(store, "pieces").await), (Ok(false), 1));
+    while store.purge(50, 0).await.unwrap() {}
+    assert!(store.create(game).await.is_err());
+    assert_eq!((count(store, "games").await, count(store, "pieces").await), (0, 0));
 }
 
 #[tokio::test]

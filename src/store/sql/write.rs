@@ -28,8 +28,11 @@ pub(super) async fn probe(db: &mut AnyConnection) -> sqlx::Result<()> {
     sqlx::query("UPDATE server SET probe = $1").bind(filler).execute(db).await.map(drop)
 }
 
+/// Like an archive chunk, it is dropped if its game has been purged, since nothing would ever delete it.
 pub(super) async fn piece(db: &mut AnyConnection, game: Uuid, blob: BlobId, n: u32, data: Vec<u8>) -> sqlx::Result<()> {
-    sqlx::query("INSERT INTO pieces (game, seq, attempt, piece, data) VALUES ($1, $2, $3, $4, $5)")
+    let text = "INSERT INTO pieces (game, seq, attempt, piece, data) SELECT $1, $2, $3, $4, $5
+                WHERE EXISTS (SELECT 1 FROM games WHERE id = $1) OR EXISTS (SELECT 1 FROM trash WHERE game = $1)";
+    sqlx::query(text)
         .bind(id(game))
         .bind(blob.seq as i64)
         .bind(blob.attempt)
@@ -42,7 +45,8 @@ pub(super) async fn piece(db: &mut AnyConnection, game: Uuid, blob: BlobId, n: u
 
 pub(super) async fn archive(db: &mut AnyConnection, game: Uuid, chunks: Vec<Chunk>, now: i64) -> sqlx::Result<()> {
     let text = "INSERT INTO archive (game, stream, first_item, last_item, tick, written_at, data)
-                VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
+                SELECT $1, $2, $3, $4, $5, $6, $7 WHERE EXISTS (SELECT 1 FROM games WHERE id = $1)
+                ON CONFLICT DO NOTHING";
     for Chunk { stream, first, last, tick, data } in chunks {
         let data = Place::Archive { game, stream, first, last }.seal(data);
         let query = sqlx::query(text).bind(id(game)).bind(stream).bind(first as i64).bind(last as i64);
@@ -104,9 +108,6 @@ pub(super) async fn create(db: &mut AnyConnection, game: NewGame) -> sqlx::Resul
         let reserved = sqlx::query("DELETE FROM trash WHERE game = $1 AND purge_at > 0 RETURNING game");
         reserved.bind(id(game)).fetch_one(&mut *db).await?;
     }
-    for (n, data) in (first..).zip(last_pieces) {
-        piece(db, game, snapshot.id, n, data).await?;
-    }
     sqlx::query(
         "INSERT INTO games (id, owner, epoch, status, wake_at, head, listing) VALUES ($1, 0, 0, $2, $3, $4, $5)",
     )
@@ -115,8 +116,11 @@ pub(super) async fn create(db: &mut AnyConnection, game: NewGame) -> sqlx::Resul
     .bind(summary.wake_at)
     .bind(Place::Head(game).seal_record(&snapshot))
     .bind(Place::Listing(game).seal(summary.listing))
-    .execute(db)
+    .execute(&mut *db)
     .await?;
+    for (n, data) in (first..).zip(last_pieces) {
+        piece(db, game, snapshot.id, n, data).await?;
+    }
     Ok(true)
 }
 

@@ -1,0 +1,53 @@
+//! Nothing acknowledged is lost: across kills, damage, full disks, backups and nodes.
+
+mod backup;
+#[cfg(unix)]
+mod cluster;
+mod faults;
+mod load;
+mod memory;
+
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Row};
+
+use crate::support::*;
+
+/// The value of a series without labels.
+async fn metric(server: &Caller, name: &str) -> f64 {
+    let (text, prefix) = (server.get("/metrics").await.text, format!("ordertick_{name} "));
+    text.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap_or_else(|| panic!("no {name}")).parse().unwrap()
+}
+
+async fn until_metric(server: &Caller, name: &str, holds: impl Fn(f64) -> bool) {
+    eventually(name, async || holds(metric(server, name).await).then_some(())).await;
+}
+
+/// Runs a statement behind the server's back, and gives the first number that it returns, if any.
+async fn sql(database: &Database, statement: &str) -> Option<i64> {
+    sqlx::any::install_default_drivers();
+    let mut connection = AnyConnection::connect(&database.url).await.unwrap();
+    let rows = sqlx::query(AssertSqlSafe(statement)).fetch_all(&mut connection).await.unwrap();
+    connection.close().await.unwrap();
+    rows.first().map(|row| row.get(0))
+}
+
+/// A game's ID as a literal of the database.
+fn literal(database: &Database, game: &TestGame) -> String {
+    let hex = game.id.replace('-', "");
+    if database.is_postgres() { format!("'\\x{hex}'") } else { format!("x'{hex}'") }
+}
+
+/// The game's tick as it is listed, which does not load it.
+async fn listed_tick(server: &Caller, game: &TestGame) -> u64 {
+    let page = server.get("/v1/games").await.ok();
+    page["games"].as_array().unwrap().iter().find(|listed| listed["id"] == *game.id).unwrap()["tick"].as_u64().unwrap()
+}
+
+/// Sets the game's deadline some seconds from now.
+async fn set_deadline(game: &TestGame, seconds: i64) {
+    let deadline = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(seconds);
+    game.host.patch("clock", json!({"deadline": deadline})).await.ok();
+}
+
+async fn until_second_turn(server: &Caller, game: &TestGame) {
+    eventually("the deadline has run the turn", async || (listed_tick(server, game).await == 2).then_some(())).await;
+}
