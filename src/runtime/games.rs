@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::handle::as_seen_by;
 use super::outbox::MAX_ROW_BYTES;
 use super::platform::Work;
-use super::snapshot::Feed;
+use super::snapshot::{Feed, stored_chunk};
 use super::summary::summarize;
 use super::timer::LEAD_MS;
 use super::watch::Patience;
@@ -152,13 +152,15 @@ impl Shared {
         let build = move || {
             let (mut game, described) = Game::create(env, id, request, &token_seed, entropy, now)?;
             game.take_journal(&mut Vec::new());
-            Ok::<_, Problem>((game.snapshot(), game.seats_with_tokens(), game.summary().wake_at, described))
+            let snapshot = game.snapshot();
+            let history = snapshot.archive().map(stored_chunk).collect();
+            Ok::<_, Problem>((snapshot, history, game.seats_with_tokens(), game.summary().wake_at, described))
         };
-        let (snapshot, seats, wake_at, described) = self.platform.offload(Work::Storage, build).await??;
+        let (snapshot, history, seats, wake_at, described) = self.platform.offload(Work::Storage, build).await??;
         let (snapshot, last_pieces) = self.store_first_snapshot(id, snapshot).await?;
         let summary = summarize(&described, wake_at);
         let key = key.map(|key| self.remember(key, Some((summary.listing.clone(), seats.clone()))));
-        let created = self.store.create(NewGame { id, snapshot, last_pieces, summary, key }).await;
+        let created = self.store.create(NewGame { id, snapshot, last_pieces, history, now, summary, key }).await;
         if !created.map_err(|error| self.write_failed(error))? {
             return Ok(None);
         }

@@ -111,13 +111,17 @@ async fn sweep(cell: &Cell, head: BlobId, tick: u64) -> Result<(), Problem> {
     Ok(())
 }
 
+pub(super) fn stored_chunk(ArchiveChunk { stream, first, last, tick, data }: ArchiveChunk) -> Chunk {
+    Chunk { stream: stream.code(), first, last, tick, data }
+}
+
 /// Enough chunks for one write: most streams' are small.
 fn some_chunks(archive: &mut impl Iterator<Item = ArchiveChunk>) -> Option<Vec<Chunk>> {
     let (mut chunks, mut bytes) = (Vec::new(), 0);
     while bytes < MAX_ROW_BYTES {
-        let Some(ArchiveChunk { stream, first, last, tick, data }) = archive.next() else { break };
-        bytes += data.len();
-        chunks.push(Chunk { stream: stream.code(), first, last, tick, data });
+        let Some(chunk) = archive.next() else { break };
+        bytes += chunk.data.len();
+        chunks.push(stored_chunk(chunk));
     }
     Some(chunks).filter(|chunks| !chunks.is_empty())
 }

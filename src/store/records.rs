@@ -120,6 +120,9 @@ pub(crate) struct NewGame {
     pub snapshot: Blob,
     /// The snapshot's last pieces; any before them are already stored.
     pub last_pieces: Vec<Vec<u8>>,
+    /// The history that it begins with.
+    pub history: Vec<Chunk>,
+    pub now: i64,
     pub summary: Summary,
     pub key: Option<RequestKey>,
 }

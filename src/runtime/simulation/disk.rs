@@ -136,6 +136,10 @@ impl Tables {
         Some(Claim { epoch: game.epoch, ..from })
     }
 
+    fn add_history(&mut self, game: Uuid, chunks: Vec<Chunk>) {
+        self.archive.extend(chunks.into_iter().map(|chunk| ((game, chunk.stream, chunk.last, chunk.first), chunk)));
+    }
+
     fn take_key(&mut self, key: Option<RequestKey>) -> bool {
         key.is_none_or(|key| !self.keys.contains_key(&key.id) && self.keys.insert(key.id, key.data).is_none())
     }
@@ -227,8 +231,7 @@ impl Store for Link {
     }
 
     async fn put_archive(&self, game: Uuid, chunks: Vec<Chunk>, _: i64) -> Result<()> {
-        let keyed = move |chunk: Chunk| ((game, chunk.stream, chunk.last, chunk.first), chunk);
-        self.write(move |tables, _| tables.archive.extend(chunks.into_iter().map(keyed))).await
+        self.write(move |tables, _| tables.add_history(game, chunks)).await
     }
 
     async fn set_head(&self, claim: Claim, head: Blob) -> Result<bool> {
@@ -285,12 +288,13 @@ impl Store for Link {
     }
 
     async fn create(&self, game: NewGame) -> Result<bool> {
-        let NewGame { id, snapshot, last_pieces, summary, key } = game;
+        let NewGame { id, snapshot, last_pieces, history, summary, key, .. } = game;
         self.write(move |tables, _| {
             let free = tables.take_key(key);
             if free {
                 let keys = (snapshot.pieces - last_pieces.len() as u32..).map(|piece| (id, snapshot.id, piece));
                 tables.pieces.extend(keys.zip(last_pieces));
+                tables.add_history(id, history);
                 tables.games.insert(id, StoredGame { owner: 0, epoch: 0, head: snapshot, summary });
             }
             free

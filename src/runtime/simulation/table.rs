@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::sleep;
@@ -14,6 +15,7 @@ use uuid::Uuid;
 use super::cluster::Cluster;
 use super::{Verdict, check};
 use crate::game::{Call, Command, Credential, Idempotency, Reply, Role, TokenHash};
+use crate::runtime::{GameHandle, Runtime};
 use crate::wire::{self, Code, Problem};
 
 const BATCHES: usize = 8;
@@ -85,7 +87,7 @@ impl<'a> Table<'a> {
 
     pub async fn delete(&self) -> Verdict {
         let key = Some(new_key(self.cluster));
-        let delete = async |runtime: crate::runtime::Runtime| {
+        let delete = async |runtime: Runtime| {
             let owner = self.cluster.route(runtime.clone(), self.id).await.map_or(runtime, |(owner, _)| owner);
             owner.delete_game(self.id, Credential::Admin, key).await
         };
@@ -195,6 +197,10 @@ impl<'a> Table<'a> {
         while !self.queue(yard(0)).await?.is_empty() || !self.queue(yard(1)).await?.is_empty() {
             self.advance().await?;
         }
+        let replay = async |game: GameHandle| game.replay(&Credential::Admin).await?.try_collect::<Vec<_>>().await;
+        let replay = accepted(self.cluster.ask(self.id, replay).await?)?.concat();
+        let recorded = replay.split(|byte| *byte == b'\n').filter(|line| line.starts_with(br#"{"tick""#)).count();
+        check!(recorded as u64 + 1 == self.open_tick().await?, "the replay has {recorded} ticks");
         let ticks: Vec<u64> = self.hashes.borrow().keys().copied().collect();
         for tick in ticks {
             self.check_hash(tick).await?;
@@ -214,9 +220,7 @@ impl<'a> Table<'a> {
     }
 
     pub async fn sync(&self, player: usize, cursor: Option<&String>, wait: Duration) -> Verdict<wire::Sync> {
-        let sync = async |game: crate::runtime::GameHandle| {
-            game.sync(&self.players[player], cursor.cloned(), wait, None).await
-        };
+        let sync = async |game: GameHandle| game.sync(&self.players[player], cursor.cloned(), wait, None).await;
         Ok(serde_json::from_slice(&accepted(self.cluster.ask(self.id, sync).await?)?.body).unwrap())
     }
 }

@@ -26,7 +26,15 @@ fn summary(status: &str, wake_at: Option<i64>) -> Summary {
 
 fn new_game(key: Option<RequestKey>) -> NewGame {
     let snapshot = Blob { id: BlobId { seq: 0, attempt: 1 }, pieces: 1, bytes: 5 };
-    NewGame { id: Uuid::new_v4(), snapshot, last_pieces: vec![b"first".into()], summary: summary("lobby", None), key }
+    NewGame {
+        id: Uuid::new_v4(),
+        snapshot,
+        last_pieces: vec![b"first".into()],
+        history: vec![],
+        now: 0,
+        summary: summary("lobby", None),
+        key,
+    }
 }
 
 async fn claim(store: &SqlStore, game: Uuid) -> Claim {

@@ -98,7 +98,7 @@ async fn take_key(db: &mut AnyConnection, key: Option<RequestKey>) -> sqlx::Resu
 }
 
 pub(super) async fn create(db: &mut AnyConnection, game: NewGame) -> sqlx::Result<bool> {
-    let NewGame { id: game, snapshot, last_pieces, summary, key } = game;
+    let NewGame { id: game, snapshot, last_pieces, history, now, summary, key } = game;
     if !take_key(db, key).await? {
         return Ok(false);
     }
@@ -121,6 +121,7 @@ pub(super) async fn create(db: &mut AnyConnection, game: NewGame) -> sqlx::Resul
     for (n, data) in (first..).zip(last_pieces) {
         piece(db, game, snapshot.id, n, data).await?;
     }
+    archive(db, game, history, now).await?;
     Ok(true)
 }
 

@@ -67,6 +67,7 @@ async fn history_reads_the_same_from_the_archive() {
     }
     until_metric(&server, "snapshots_total", |snapshots| snapshots > 0.0).await;
     let replay = game.host.get("replay").await.text;
+    assert_eq!(replay.lines().filter(|line| line.starts_with(r#"{"tick""#)).count(), 40, "{replay}");
     server.restart().await;
     assert_eq!(game.host.get("replay").await.text, replay);
     for (tick, hash) in (1..).zip(hashes) {
