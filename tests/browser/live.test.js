@@ -104,6 +104,21 @@ browserTest('ready, the countdown, who is awaited and the result are shown', asy
   );
 });
 
+browserTest('a tab out of sight holds no stream, and its title tells when a turn awaits', async ({ server, open }) => {
+  const game = await server.create(declared());
+  const page = await open(game.players[0].link);
+  await button(page, 'End turn').click();
+  await eventually(() => page.title(), 'Errands · ordertick');
+  const hide = () => {
+    Object.defineProperty(document, 'hidden', { value: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  };
+  const hungUp = page.waitForEvent('requestfailed', (request) => request.url().includes('/stream'));
+  await Promise.all([hungUp, page.waitForResponse('**/sync?*'), page.evaluate(hide)]);
+  await game.advance();
+  await eventually(() => page.title(), '● Turn 2 · Errands · ordertick');
+});
+
 browserTest('a long history opens at its end', async ({ server, open }) => {
   const game = await server.create(declared());
   const changes = Array.from({ length: 1900 }, (_, index) => ({

@@ -89,7 +89,10 @@ class GamePage {
   }
 
   #selected() {
-    if (narrow.matches) this.tab = 'Orders';
+    if (narrow.matches && this.tab !== 'Orders') {
+      this.tab = 'Orders';
+      this.session.screen.focus('[role=tabpanel]');
+    }
     document.querySelector('.inspector')?.parentElement?.scrollTo(0, 0);
   }
 
@@ -107,7 +110,7 @@ class GamePage {
     const command = event.ctrlKey || event.metaKey;
     if (event.key === 'Escape') {
       if (!this.map.picker.close()) this.editor.cancel();
-    } else if (event.key === 'Enter' && command && !event.repeat) toggleReady(this.session);
+    } else if (event.key === 'Enter' && command && !typing && !event.repeat) toggleReady(this.session);
     else if (event.key === 'n' && !typing && !command) selectNextIdle(this.session);
     else return;
     event.preventDefault();

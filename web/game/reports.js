@@ -9,14 +9,16 @@ import { orderText } from './describe.js';
 /** @import { Session } from './session.js' */
 /** @import { GameEvent } from '../wire.js' */
 
-const MOST_SHOWN = 150;
+const MOST_OF_A_RANK = 60;
 const URGENT = ['game_over', 'battle', 'order_failed', 'input_refused'];
 
 /** @param {Session} session */
 export function reportsPanel(session) {
-  const events = session.view.events.filter(({ kind }) => kind !== 'input_applied').slice(-MOST_SHOWN);
+  const all = session.view.events.filter(({ kind }) => kind !== 'input_applied');
+  // Routine must not push a battle out of sight.
+  const events = [0, 1, 2].flatMap((wanted) => all.filter((event) => rank(event) === wanted).slice(-MOST_OF_A_RANK));
   if (!events.length) return h('p', { class: 'muted' }, 'Nothing has happened yet.');
-  const ticks = [...new Set(events.map(({ tick }) => tick))].reverse();
+  const ticks = [...new Set(events.map(({ tick }) => tick))].sort((a, b) => b - a);
   return ticks.map((tick) =>
     h(
       'div',
@@ -25,10 +27,7 @@ export function reportsPanel(session) {
       h(
         'ul',
         {},
-        events
-          .filter((event) => event.tick === tick)
-          .sort((a, b) => rank(a) - rank(b))
-          .map((event) => item(session, event)),
+        events.filter((event) => event.tick === tick).map((event) => item(session, event)),
       ),
     ),
   );

@@ -12,7 +12,7 @@ import { burst, caption, disc, glow, plate, ring, symbol } from './symbols.js';
 /** @import { Point } from '../wire.js' */
 
 const FONT = 'system-ui, sans-serif';
-/** With more markers in sight, glows and other objects' routes are only noise. */
+/** With more markers in sight, shapes, glows and other objects' routes are only noise, and slow. */
 const CROWD = 1500;
 const DUST = Array.from({ length: 220 }, () => ({ x: Math.random(), y: Math.random(), depth: Math.random() }));
 
@@ -43,8 +43,7 @@ export class Painter {
     this.#dust();
     if (this.visible.length < CROWD) this.#surroundings();
     const stops = this.session.selected ? this.#route(this.session.selected, true) : [];
-    for (const marker of this.visible)
-      this.#at(scene.pixelOf(marker), () => symbol(pen, marker, this.#headings.get(marker)));
+    for (const marker of this.visible) this.#marker(marker);
     if (this.selected) this.#at(scene.pixelOf(this.selected), () => ring(pen, 12, '#fff', 1.5));
     this.#names();
     pen.font = `600 11px ${FONT}`;
@@ -63,6 +62,17 @@ export class Painter {
     this.pen.scale(this.scene.size, this.scene.size);
     draw();
     this.pen.restore();
+  }
+
+  /** @param {Marker} marker */
+  #marker(marker) {
+    const { pen } = this;
+    const pixel = this.scene.pixelOf(marker);
+    if (this.visible.length < CROWD) return this.#at(pixel, () => symbol(pen, marker, this.#headings.get(marker)));
+    const { owner } = marker.object;
+    const side = owner === null ? 1.5 : 3;
+    pen.fillStyle = playerColor(owner);
+    pen.fillRect(pixel.x - side / 2, pixel.y - side / 2, side, side);
   }
 
   #dust() {
