@@ -3,6 +3,9 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod client;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod http;
 pub mod json;
