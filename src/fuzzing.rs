@@ -122,7 +122,7 @@ fn body(input: &[u8]) {
 /// A game with some of everything, and its first snapshot followed by its journal.
 fn played() -> (Game, Vec<u8>) {
     let (mut game, player) = fresh();
-    let mut stored = game.first_snapshot().chunks().flatten().collect();
+    let mut stored = game.snapshot().chunks().flatten().collect();
     for input in bodies().iter().take(5) {
         send(&mut game, player, input);
     }

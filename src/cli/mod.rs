@@ -5,6 +5,7 @@ mod backup;
 mod bot;
 mod demo;
 mod new;
+mod replay;
 mod serve;
 
 use std::io::{self, Write as _};
@@ -34,6 +35,8 @@ enum Command {
     Backup(backup::BackupArgs),
     /// Load a backup into a new database, SQLite or PostgreSQL.
     Restore(backup::BackupArgs),
+    /// Run a replay file again and check every hash; exits non-zero at the first tick that differs.
+    Replay(replay::ReplayArgs),
     /// Print a script that completes commands and flags in a shell.
     Completions {
         /// The shell.
@@ -66,6 +69,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Bot(args) => block_on(bot::run(args)),
         Command::Backup(args) => block_on(backup::backup(args)),
         Command::Restore(args) => block_on(backup::restore(args)),
+        Command::Replay(args) => replay::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ordertick", &mut script);
