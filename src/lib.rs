@@ -1,6 +1,5 @@
 //! The server that strategy games keep their orders in.
 
-#[doc(hidden)]
 pub mod cli;
 pub mod client;
 #[cfg(any(test, fuzzing))]

@@ -23,7 +23,7 @@ use crate::wire::{self, Code, Problem};
 ///
 /// let request = ordertick::json::from_slice(include_bytes!("../examples/errands.json"), 64)?;
 /// let mut game = LocalGame::new(ordertick::rules::builtin(), request)?;
-/// let yard = game.view(Some(0)).objects.iter().find(|object| object.name == "red yard").unwrap().id;
+/// let yard = game.find("red yard").unwrap().id;
 ///
 /// game.edit(0, Batch::new([Edit::insert(yard, NewOrder::new("wait").param("ticks", 1))]))?;
 /// game.advance()?;
@@ -100,6 +100,15 @@ impl LocalGame {
         self.call(Credential::Admin, Command::Advance(wire::Advance::new(self.game.tick())))
     }
 
+    /// Like [`advance`](Self::advance), with the host's changes made first.
+    ///
+    /// # Errors
+    /// As `POST G/advance`.
+    pub fn advance_with(&mut self, changes: Vec<wire::Change>) -> Result<wire::Game, Problem> {
+        let advance = wire::Advance { tick: self.game.tick(), changes: Some(changes) };
+        self.call(Credential::Admin, Command::Advance(advance))
+    }
+
     /// Gives a referee's verdict on the turn that [`advance`](Self::advance) has ended.
     ///
     /// # Errors
@@ -131,6 +140,11 @@ impl LocalGame {
         }
     }
 
+    /// The first object with this name, as the host sees it.
+    pub fn find(&self, name: &str) -> Option<wire::Object> {
+        self.view(None).objects.into_iter().find(|object| object.name == name)
+    }
+
     /// Every event that a player has had, or with `None` the host.
     pub fn events(&self, player: Option<Player>) -> Vec<wire::Event> {
         let items = (1..).zip(self.items(Stream::events(role(player))));
@@ -147,14 +161,30 @@ impl LocalGame {
         self.replay_lines().map(|line| line + "\n").collect()
     }
 
-    /// Plays the whole game again from its replay, and compares the hash after every tick. Call it at the end of each
-    /// test: it catches rules that use the time, a hash map's order, or state outside the world.
+    /// Plays the whole game again from its replay, and compares the hash and the events of every tick. The rules are made
+    /// anew for each tick, as they are after a restart.
+    ///
+    /// Call it at the end of each test: it catches rules that use the time, a hash map's order, or state outside the world.
     ///
     /// # Errors
     /// Names the first tick that came out differently.
     pub fn check_determinism(&self) -> Result<(), ReplayError> {
         let mut replayer = Replayer::new(self.rulesets.clone());
-        self.replay_lines().try_for_each(|line| replayer.feed(&line).map(drop))?;
+        let mut recorded = self.events(None).into_iter().filter(|event| event.input_id.is_none()).peekable();
+        for line in self.replay_lines() {
+            let Some(tick) = replayer.feed(&line)? else { continue };
+            for event in replayer.events(None) {
+                let first = recorded.next().map(|first| wire::Event { seq: 0, ..first });
+                if first.as_ref() != Some(&event) {
+                    let cause = format!("it has the event {event:?}, but {first:?} was recorded");
+                    return Err(ReplayError::Differs { tick, cause });
+                }
+            }
+            if let Some(lost) = recorded.next_if(|event| event.tick <= tick) {
+                return Err(ReplayError::Differs { tick, cause: format!("it lacks the event {lost:?}") });
+            }
+            replayer.remake_rules()?;
+        }
         replayer.finish().map(drop)
     }
 

@@ -4,5 +4,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    ordertick::cli::main()
+    ordertick::cli::main(ordertick::rules::builtin())
 }

@@ -112,6 +112,8 @@ impl Replayer {
         match (serde_json::from_str(text), &mut self.run) {
             (Ok(Line::Header(header)), None) => {
                 self.run = Some(Run::start(header, &self.rulesets)?);
+                // The server, too, goes on without the options that are for setup only.
+                self.remake_rules()?;
                 Ok(Some(0))
             }
             (Ok(line), Some(run)) => run.take(line, damaged),
@@ -132,11 +134,25 @@ impl Replayer {
 
     /// What a player sees now, or with `None` the host. `None` before the header.
     pub fn view(&self, player: Option<Player>) -> Option<State> {
-        let Run { world, events: [events, _], .. } = self.run.as_ref()?;
+        let world = &self.run.as_ref()?.world;
         let Delta { objects, queues, orders, .. } = Delta::whole(world, player.into());
-        let told = events.iter().filter(|(_, event)| event.players.includes(player.into()));
-        let events = told.map(|(tick, event)| form::event(0, *tick, event.clone())).collect();
-        Some(State { tick: world.tick - 1, objects, queues, orders, events })
+        Some(State { tick: world.tick - 1, objects, queues, orders, events: self.events(player) })
+    }
+
+    /// The events of [`view`](Self::view).
+    pub(crate) fn events(&self, player: Option<Player>) -> Vec<wire::Event> {
+        let events = self.run.iter().flat_map(|run| &run.events[0]);
+        let told = events.filter(|(_, event)| event.players.includes(player.into()));
+        told.map(|(tick, event)| form::event(0, *tick, event.clone())).collect()
+    }
+
+    /// Makes the rules again as loading a game does, so that they forget whatever they kept outside the world.
+    pub(crate) fn remake_rules(&mut self) -> Result<(), ReplayError> {
+        let Some(Run { rules, .. }) = &mut self.run else { return Ok(()) };
+        let made =
+            self.rulesets.rules(&rules.about.name, Some(rules.about.version), rules.options.to_map(), rules.players);
+        *rules = made.map_err(|error| ReplayError::Unsupported(error.to_string()))?;
+        Ok(())
     }
 
     /// Says that there are no more lines.

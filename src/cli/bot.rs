@@ -50,8 +50,7 @@ pub(super) struct BotArgs {
     patience: u64,
 }
 
-pub(super) async fn run(args: BotArgs) -> anyhow::Result<()> {
-    let rulesets = crate::rules::builtin();
+pub(super) async fn run(args: BotArgs, rulesets: Rulesets) -> anyhow::Result<()> {
     let (server, id) = args.game.trim_end_matches('/').rsplit_once("/v1/games/").unwrap_or((&args.server, &args.game));
     let id = Uuid::try_parse(id).map_err(|_| anyhow!("a game is given by its ID, or as SERVER/v1/games/ID"))?;
     if let Some(bot) = &args.bot {

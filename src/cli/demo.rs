@@ -16,6 +16,7 @@ use uuid::Uuid;
 use super::admin_token;
 use super::serve::{self, ServeArgs, Started};
 use crate::Server;
+use crate::sim::Rulesets;
 use crate::wire::{Code, CreatedGame, Game, NewGame, NewPlayer, Problem, TurnClock};
 
 const USUAL_PORT: u16 = 6923;
@@ -51,7 +52,7 @@ struct Links {
     join_code: String,
 }
 
-pub(super) async fn run(args: DemoArgs) -> anyhow::Result<()> {
+pub(super) async fn run(args: DemoArgs, rulesets: Rulesets) -> anyhow::Result<()> {
     let DemoArgs { new, bot, seed, serve: mut serve_args } = args;
     let wants_new = new || bot.is_some() || seed.is_some();
     let path = admin_token::default_path(&serve_args.database).with_extension("demo");
@@ -66,7 +67,7 @@ pub(super) async fn run(args: DemoArgs) -> anyhow::Result<()> {
         };
     }
     avoid_taken_port(&mut serve_args.listen);
-    let started = serve::start(serve_args).await?;
+    let started = serve::start(serve_args, rulesets).await?;
     let game = find_or_create(&started, last.filter(|_| !wants_new), bot, seed).await.and_then(|(links, news)| {
         links.write(&mut file).with_context(|| format!("cannot write {}", path.display()))?;
         Ok((links, news))

@@ -1,4 +1,4 @@
-//! The command line.
+//! The command line, which an author's own binary can have too.
 
 mod admin_token;
 mod backup;
@@ -12,6 +12,8 @@ use std::io::{self, Write as _};
 use std::process::ExitCode;
 
 use clap::{CommandFactory as _, Parser, Subcommand};
+
+use crate::sim::Rulesets;
 
 /// The server that strategy games keep their orders in.
 #[derive(Parser)]
@@ -44,9 +46,16 @@ enum Command {
     },
 }
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+/// Runs the command that the process was started with: all of `ordertick`, with these rulesets.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     // Add your own with `.with::<Chess>()`.
+///     ordertick::cli::main(ordertick::rules::builtin())
+/// }
+/// ```
+pub fn main(rulesets: Rulesets) -> ExitCode {
+    match run(Cli::parse().command, rulesets) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
         Err(error)
@@ -61,15 +70,15 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> anyhow::Result<()> {
+fn run(command: Command, rulesets: Rulesets) -> anyhow::Result<()> {
     match command {
-        Command::Demo(args) => block_on(demo::run(*args)),
-        Command::Serve(args) => block_on(serve::run(*args)),
+        Command::Demo(args) => block_on(demo::run(*args, rulesets)),
+        Command::Serve(args) => block_on(serve::run(*args, rulesets)),
         Command::New(args) => block_on(new::run(args)),
-        Command::Bot(args) => block_on(bot::run(args)),
+        Command::Bot(args) => block_on(bot::run(args, rulesets)),
         Command::Backup(args) => block_on(backup::backup(args)),
         Command::Restore(args) => block_on(backup::restore(args)),
-        Command::Replay(args) => replay::run(&args),
+        Command::Replay(args) => replay::run(&args, rulesets),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ordertick", &mut script);

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::json;
 use crate::replay::{ReplayError, Replayer};
-use crate::{json, rules};
+use crate::sim::Rulesets;
 
 /// A line holds at most one of the host's requests, or one tick's inputs.
 const MAX_LINE_BYTES: u64 = 1 << 30;
@@ -27,9 +28,9 @@ pub(super) struct ReplayArgs {
     player: Option<u32>,
 }
 
-pub(super) fn run(args: &ReplayArgs) -> Result<()> {
+pub(super) fn run(args: &ReplayArgs, rulesets: Rulesets) -> Result<()> {
     let (input, progress) = open(&args.file).with_context(|| format!("can't read {}", args.file.display()))?;
-    let checked = check(input, args);
+    let checked = check(input, args, rulesets);
     progress.finish_and_clear();
     let summary = checked.with_context(|| args.file.display().to_string())?.finish();
     let summary = summary.with_context(|| args.file.display().to_string())?;
@@ -59,9 +60,8 @@ fn open(path: &Path) -> Result<(Box<dyn BufRead>, ProgressBar)> {
     Ok((Box::new(input), progress))
 }
 
-fn check(mut input: impl BufRead, args: &ReplayArgs) -> Result<Replayer> {
-    let (mut replayer, mut output, mut line) =
-        (Replayer::new(rules::builtin()), BufWriter::new(io::stdout()), Vec::new());
+fn check(mut input: impl BufRead, args: &ReplayArgs, rulesets: Rulesets) -> Result<Replayer> {
+    let (mut replayer, mut output, mut line) = (Replayer::new(rulesets), BufWriter::new(io::stdout()), Vec::new());
     while input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         if line.len() as u64 == MAX_LINE_BYTES {
             bail!(if replayer.players() == 0 {

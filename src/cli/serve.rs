@@ -12,6 +12,7 @@ use tracing_subscriber::EnvFilter;
 use super::admin_token;
 use crate::runtime::RuntimeSettings;
 use crate::server::{DEFAULT_DATABASE, stop_signal};
+use crate::sim::Rulesets;
 use crate::{HttpSettings, Limits, Server, ServerBuilder};
 
 /// Connections that may wait to be accepted, as when every client comes back after a restart.
@@ -84,12 +85,12 @@ pub(super) struct Started {
     stop: Pin<Box<dyn Future<Output = ()> + Send>>,
 }
 
-pub(super) async fn run(args: ServeArgs) -> anyhow::Result<()> {
-    start(args).await?.serve().await;
+pub(super) async fn run(args: ServeArgs, rulesets: Rulesets) -> anyhow::Result<()> {
+    start(args, rulesets).await?.serve().await;
     Ok(())
 }
 
-pub(super) async fn start(args: ServeArgs) -> anyhow::Result<Started> {
+pub(super) async fn start(args: ServeArgs, rulesets: Rulesets) -> anyhow::Result<Started> {
     start_log(args.log_format, &args.log)?;
     // The usual soft limit of 1,024 open files is far below the cap on connections.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
@@ -101,7 +102,7 @@ pub(super) async fn start(args: ServeArgs) -> anyhow::Result<Started> {
         tracing::warn!("nodes on other machines cannot reach this one without --advertise");
     }
     let url = format!("http://{}", reachable(address));
-    let server = builder(args, &url)?.start().await?;
+    let server = builder(args, &url)?.rulesets(rulesets).start().await?;
     let stop = Box::pin(stop_signal()?);
     // A closed standard output is no reason not to serve.
     let _ = writeln!(io::stdout(), "listening on http://{address}");

@@ -8,8 +8,16 @@ use crate::sim::{Change, ChangeError, ChangeFault, Ending, Event, Input, Object,
 use crate::wire::{self, Code, Problem};
 
 /// Clients act on these kinds of event, so only the server may send them.
-const RESERVED_KINDS: [&str; 6] =
-    ["order_completed", "order_failed", "input_applied", "input_superseded", "input_refused", "game_over"];
+const RESERVED_KINDS: [&str; 8] = [
+    "player_resigned",
+    "player_eliminated",
+    "order_completed",
+    "order_failed",
+    "input_applied",
+    "input_superseded",
+    "input_refused",
+    "game_over",
+];
 
 impl From<ChangeError> for Problem {
     fn from(error: ChangeError) -> Self {
@@ -43,7 +51,10 @@ impl Game {
         now: Millis,
     ) -> Result<wire::WorldChanged, Problem> {
         self.check_unfinished()?;
-        let created = self.change_now(self.checked_changes(changes)?)?;
+        let changes = self.checked_changes(changes)?;
+        let cleared = self.cleared_by(&changes);
+        let created = self.change_now(changes)?;
+        self.void_due_edits(&cleared);
         self.proceed(now);
         Ok(wire::WorldChanged { created })
     }
@@ -76,7 +87,7 @@ impl Game {
             }
             wire::Change::Event(it) => Change::Event(self.checked_event(it)?),
             wire::Change::End(it) => Change::End(self.checked_ending(it)?),
-            _ if !self.state.rules.ruleset.host_edits_world() => {
+            _ if !self.state.rules.host_edits_world => {
                 let ruleset = &self.state.identity.ruleset;
                 return Err(bad(
                     "op",

@@ -60,7 +60,7 @@ impl Game {
         let options = Doc::from_members(options.unwrap_or_default());
         let setup = env.rulesets.rules(&ruleset, None, options.to_map(), players.len())?;
         setup.validate()?;
-        if setup.ruleset.refereed() && clock.is_realtime() {
+        if setup.refereed && clock.is_realtime() {
             return Err(OptionError::new("referee", "needs a turn clock; drive real time with `advance`").into());
         }
         let seats = seats(players, &setup.about)?;

@@ -19,6 +19,7 @@ mod orders;
 mod predict;
 mod prepare;
 mod record;
+mod repair;
 mod roster;
 mod seats;
 mod snapshot;

@@ -77,7 +77,7 @@ impl Game {
             return Err(self.not_running());
         }
         let changes = self.checked_changes(changes.unwrap_or_default())?;
-        if !self.state.rules.ruleset.refereed() {
+        if !self.state.rules.refereed {
             return self.run_tick(changes, now);
         }
         self.change_now(changes)?;
@@ -120,7 +120,7 @@ impl Game {
     }
 
     fn end_turn(&mut self, now: Millis) {
-        if self.state.rules.ruleset.refereed() {
+        if self.state.rules.refereed {
             self.set_stage(Stage::Resolving);
         } else {
             // Only the host's changes can be refused.
@@ -132,8 +132,12 @@ impl Game {
     fn run_tick(&mut self, changes: Vec<Change>, now: Millis) -> Result<(), Problem> {
         let (tick, active) = (self.tick(), self.state.world.meta.active);
         let due: Vec<_> = self.schedules.iter().flat_map(|schedule| schedule.due(tick)).cloned().collect();
-        let input =
-            TickInput { changes, batches: due.iter().map(|pending| self.without_stale_edits(pending)).collect() };
+        let mut batches: Vec<_> = due.iter().map(|pending| self.without_stale_edits(pending)).collect();
+        let cleared = self.cleared_by(&changes);
+        for batch in &mut batches {
+            cleared.void(batch);
+        }
+        let input = TickInput { changes, batches };
         let mut outcome = match sim::step(&mut self.state.world, &self.state.rules, &input, Reason::Authority) {
             Ok(outcome) => outcome,
             Err(StepError::Change(error)) => return Err(error.into()),

@@ -1,6 +1,6 @@
 //! The eight parameter types, and the one place that checks a value against them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -51,6 +51,16 @@ impl Value {
             Self::Player(value) => json!(value),
             Self::Quantities(value) => json!(value),
         }
+    }
+
+    /// The value of an `integer`.
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Self::Integer(value) = self { Some(*value) } else { None }
+    }
+
+    /// The value of a `string` or a `choice`.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(value) = self { Some(value) } else { None }
     }
 
     pub(crate) fn object(&self) -> Option<ObjectId> {
@@ -209,6 +219,10 @@ impl Param {
             () if self.max_length.is_some() && self.kind != ParamKind::String => misplaced("max_length"),
             () if !self.choices.is_empty() && !chosen => misplaced("choices"),
             () if self.choices.is_empty() && chosen => fault("choices", "must list at least one choice"),
+            () if self.choices.iter().collect::<BTreeSet<_>>().len() < self.choices.len() => {
+                fault("choices", "lists a choice twice")
+            }
+            () if self.kind == Quantities && self.max.is_some_and(|max| max < 1) => fault("max", "allows no count"),
             () if self.min.zip(self.max).is_some_and(|(min, max)| min > max) => fault("min", "is above `max`"),
             () => match self.default.as_ref().map(|default| self.check(default, players)) {
                 Some(Err(error)) => fault("default", &error.problem),

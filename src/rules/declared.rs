@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::json::{self, Doc};
-use crate::orders::{ObjectId, Order, OrderType, Param, ParamKind, Player, Resource};
-use crate::sim::{About, GameOption, Object, OptionError, RuleError, Ruleset, Turn};
+use crate::orders::{ObjectId, Order, OrderType, Param, ParamKind, Player, PlayerSet, Resource};
+use crate::sim::{About, GameOption, Object, OptionError, Phase, RuleError, Ruleset, Turn};
+use crate::wire;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,6 +16,7 @@ struct Options {
     order_types: Vec<DeclaredType>,
     controls: Vec<DeclaredParam>,
     objects: Vec<DeclaredObject>,
+    phase: Option<wire::PhaseChange>,
     referee: bool,
 }
 
@@ -73,6 +75,7 @@ pub(super) struct Declared {
     costs: BTreeMap<String, (Duration, Vec<Resource>)>,
     controls: Vec<Param>,
     objects: Vec<Object>,
+    phase: Option<Phase>,
     referee: bool,
 }
 
@@ -86,16 +89,23 @@ impl Ruleset for Declared {
             .option(
                 list("objects", "Each is {id?, kind, name, owner?, state?, private?, hidden?, seen_by?}.").setup_only(),
             )
+            .option(GameOption::new("phase", "object", "The first phase: {name, order_types?, players?}.").setup_only())
             .option(GameOption::new("referee", "boolean", referee).default(false))
     }
 
     fn new(options: &Json, players: usize) -> Result<Self, OptionError> {
-        let Options { order_types, controls, objects, referee } = json::from_value(options)?;
+        let Options { order_types, controls, objects, phase, referee } = json::from_value(options)?;
         let (mut types, mut costs) = (Vec::new(), BTreeMap::new());
         for (index, declared) in order_types.into_iter().enumerate() {
             let path = format!("order_types[{index}]");
             let params = params(&format!("{path}.params"), declared.params.unwrap_or_default())?;
             let duration = duration(&path, declared.duration.as_ref(), &params)?;
+            for (index, kind) in declared.kinds.iter().flatten().enumerate() {
+                check_name(&format!("{path}.kinds[{index}]"), kind)?;
+            }
+            for (index, used) in declared.resources.iter().flatten().enumerate() {
+                check_name(&format!("{path}.resources[{index}].resource"), &used.resource)?;
+            }
             let resources = declared.resources.into_iter().flatten();
             let resources = resources.map(|used| Resource::new(used.resource, used.amount)).collect();
             costs.insert(declared.name.clone(), (duration, resources));
@@ -103,7 +113,8 @@ impl Ruleset for Declared {
             types.push(params.into_iter().fold(order_type.on(declared.kinds.unwrap_or_default()), OrderType::param));
         }
         let (controls, objects) = (params("controls", controls)?, first_objects(objects, players)?);
-        Ok(Self { order_types: types, costs, controls, objects, referee })
+        let phase = phase.map(|phase| first_phase(phase, &types, players)).transpose()?;
+        Ok(Self { order_types: types, costs, controls, objects, phase, referee })
     }
 
     fn order_types(&self) -> Vec<OrderType> {
@@ -115,6 +126,9 @@ impl Ruleset for Declared {
     }
 
     fn setup(&self, turn: &mut Turn) -> Result<(), RuleError> {
+        if let Some(phase) = &self.phase {
+            turn.set_phase(phase.clone());
+        }
         self.objects.iter().enumerate().try_for_each(|(index, object)| {
             let created = turn.create_with_id(object.id(), object.clone());
             created.map(drop).map_err(|error| error.context(format_args!("`options.objects[{index}]`")))
@@ -169,18 +183,11 @@ fn duration(path: &str, declared: Option<&Json>, params: &[Param]) -> Result<Dur
 fn first_objects(declared: Vec<DeclaredObject>, players: usize) -> Result<Vec<Object>, OptionError> {
     let mut ids = BTreeSet::new();
     let object = |(index, declared): (usize, DeclaredObject)| {
-        let fault = |field: &str, problem: String| Err(OptionError::new(format!("objects[{index}].{field}"), problem));
-        let seen_by = declared.seen_by.unwrap_or_default();
-        for (field, named) in [("owner", declared.owner.as_slice()), ("seen_by", &seen_by)] {
-            if let Some(stranger) = named.iter().find(|player| **player as usize >= players) {
-                return fault(
-                    field,
-                    format!("names {stranger}, but the players are 0 to {}", players.saturating_sub(1)),
-                );
-            }
-        }
+        let path = |field| format!("objects[{index}].{field}");
+        check_name(&path("kind"), &declared.kind)?;
+        player_set(&path("owner"), declared.owner.as_slice(), players)?;
         if let Some(id) = declared.id.filter(|id| id.is_nil() || !ids.insert(*id)) {
-            return fault("id", format!("is {id}, which is nil or another object's"));
+            return Err(OptionError::new(path("id"), format!("is {id}, which is nil or another object's")));
         }
         Ok(Object {
             id: declared.id.unwrap_or_default(),
@@ -188,9 +195,34 @@ fn first_objects(declared: Vec<DeclaredObject>, players: usize) -> Result<Vec<Ob
             state: declared.state.unwrap_or_default(),
             private: declared.private.unwrap_or_default(),
             hidden: declared.hidden.unwrap_or_default(),
-            seen_by: seen_by.into_iter().collect(),
+            seen_by: player_set(&path("seen_by"), &declared.seen_by.unwrap_or_default(), players)?,
             ..Object::new(declared.kind, declared.name)
         })
     };
     declared.into_iter().enumerate().map(object).collect()
+}
+
+fn first_phase(declared: wire::PhaseChange, types: &[OrderType], players: usize) -> Result<Phase, OptionError> {
+    let wire::PhaseChange { name, order_types, players: awaited } = declared;
+    check_name("phase.name", &name)?;
+    if let Some(unknown) = order_types.iter().flatten().find(|name| types.iter().all(|known| known.name() != *name)) {
+        let problem = format!("names `{unknown}`, which is not an order type of this game");
+        return Err(OptionError::new("phase.order_types", problem));
+    }
+    let players = awaited.map(|awaited| player_set("phase.players", &awaited, players)).transpose()?;
+    Ok(Phase { name, order_types, players })
+}
+
+fn player_set(field: &str, listed: &[Player], players: usize) -> Result<PlayerSet, OptionError> {
+    match listed.iter().find(|player| **player as usize >= players) {
+        Some(stranger) => {
+            let last = players.saturating_sub(1);
+            Err(OptionError::new(field, format!("names {stranger}, but the players are 0 to {last}")))
+        }
+        None => Ok(listed.iter().copied().collect()),
+    }
+}
+
+fn check_name(field: &str, name: &str) -> Result<(), OptionError> {
+    if name.trim().is_empty() { Err(OptionError::new(field, "is empty")) } else { Ok(()) }
 }

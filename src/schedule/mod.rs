@@ -105,6 +105,11 @@ impl<T> Schedule<T> {
         self.pending.iter().take_while(move |pending| pending.rank.tick <= open)
     }
 
+    /// The inputs of [`due`](Self::due), to be changed where they stand.
+    pub(crate) fn due_mut(&mut self, open: u64) -> impl Iterator<Item = &mut T> {
+        self.pending.iter_mut().take_while(move |pending| pending.rank.tick <= open).map(|pending| &mut pending.input)
+    }
+
     /// Event delivery, for actions that each matter: every input due on `open`, by named tick, `seq` and arrival.
     pub fn take_events(&mut self, open: u64) -> Vec<Pending<T>> {
         let count = self.due(open).count();

@@ -93,6 +93,9 @@ impl OptionError {
 
 impl From<crate::json::Error> for OptionError {
     fn from(error: crate::json::Error) -> Self {
-        Self(format!("in `options`: {error}"))
+        match error.path() {
+            "" => Self(format!("`options`: {}", error.cause())),
+            path => Self(format!("`options.{path}`: {}", error.cause())),
+        }
     }
 }

@@ -58,6 +58,18 @@ impl Phase {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), order_types: None, players: None }
     }
+
+    /// The same phase, allowing only these order types.
+    #[must_use]
+    pub fn allowing(self, order_types: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { order_types: Some(order_types.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// The same phase, waiting only for these players.
+    #[must_use]
+    pub fn awaiting(self, players: PlayerSet) -> Self {
+        Self { players: Some(players), ..self }
+    }
 }
 
 /// How a game ended.

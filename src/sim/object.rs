@@ -49,6 +49,12 @@ impl Object {
         Self { state, ..self }
     }
 
+    /// The same object with this private state.
+    #[must_use]
+    pub fn with_private(self, private: Doc) -> Self {
+        Self { private, ..self }
+    }
+
     /// Its UUID; nil until it has been created.
     pub fn id(&self) -> ObjectId {
         self.id

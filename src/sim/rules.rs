@@ -95,6 +95,8 @@ pub(crate) struct Rules {
     pub options: Doc,
     pub default_controls: Vec<(String, Value)>,
     pub players: usize,
+    pub host_edits_world: bool,
+    pub refereed: bool,
 }
 
 impl Rules {
@@ -107,11 +109,33 @@ impl Rules {
             Some((control.name.clone(), control.check(control.default.as_ref()?, players).ok()?))
         });
         let default_controls = defaults.collect::<BTreeMap<_, _>>().into_iter().collect();
-        Ok(Self { about, ruleset, order_types, controls, options, default_controls, players })
+        let (host_edits_world, refereed) = (ruleset.host_edits_world(), ruleset.refereed());
+        Ok(Self {
+            about,
+            ruleset,
+            order_types,
+            controls,
+            options,
+            default_controls,
+            players,
+            host_edits_world,
+            refereed,
+        })
     }
 
     /// Finds mistakes in what the ruleset declared. Only new games are checked: a stored one must always open.
     pub fn validate(&self) -> Result<(), OptionError> {
+        self.check_declarations().map_err(|ParamError { parameter: field, problem }| {
+            // The request is at fault only if that is where the ruleset takes them from.
+            if self.about.options.iter().any(|option| field.starts_with(&format!("{}[", option.name))) {
+                OptionError::new(field, problem)
+            } else {
+                OptionError::whole(format!("the ruleset `{}` has a mistake: `{field}` {problem}", self.about.name))
+            }
+        })
+    }
+
+    fn check_declarations(&self) -> Result<(), ParamError> {
         check_names("order_types", self.order_types.iter().map(OrderType::name))?;
         for (index, order_type) in self.order_types.iter().enumerate() {
             self.check_params(&format!("order_types[{index}].params"), &order_type.params)?;
@@ -119,11 +143,11 @@ impl Rules {
         self.check_params("controls", &self.controls)
     }
 
-    fn check_params(&self, path: &str, params: &[Param]) -> Result<(), OptionError> {
+    fn check_params(&self, path: &str, params: &[Param]) -> Result<(), ParamError> {
         check_names(path, params.iter().map(|param| param.name.as_str()))?;
         params.iter().enumerate().try_for_each(|(index, param)| {
             let named =
-                |error: ParamError| OptionError::new(format!("{path}[{index}].{}", error.parameter), error.problem);
+                |error: ParamError| ParamError::new(format!("{path}[{index}].{}", error.parameter), error.problem);
             param.validate(self.players).map_err(named)
         })
     }
@@ -155,15 +179,15 @@ impl Rules {
     }
 }
 
-fn check_names<'a>(path: &str, names: impl Iterator<Item = &'a str>) -> Result<(), OptionError> {
+fn check_names<'a>(path: &str, names: impl Iterator<Item = &'a str>) -> Result<(), ParamError> {
     let mut seen = std::collections::BTreeSet::new();
     for (index, name) in names.enumerate() {
         let problem = match name {
-            "" => "is empty".to_owned(),
+            name if name.trim().is_empty() => "is empty".to_owned(),
             name if !seen.insert(name) => format!("repeats `{name}`"),
             _ => continue,
         };
-        return Err(OptionError::new(format!("{path}[{index}].name"), problem));
+        return Err(ParamError::new(format!("{path}[{index}].name"), problem));
     }
     Ok(())
 }

@@ -134,12 +134,12 @@ pub trait Ruleset: Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Whether the host may create, update and remove objects, finish entries and set the phase.
+    /// Whether the host may create, update and remove objects, finish entries and set the phase. Asked once.
     fn host_edits_world(&self) -> bool {
         false
     }
 
-    /// Whether each turn waits, as `resolving`, for the host's own engine.
+    /// Whether each turn waits, as `resolving`, for the host's own engine. Asked once.
     fn refereed(&self) -> bool {
         false
     }

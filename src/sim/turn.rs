@@ -3,7 +3,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use super::txn::{Txn, WriteError};
-use super::{Dice, Ending, Event, Index, Object, Performed, Phase, Queued, Reason, RuleError, Sight};
+use super::{Dice, Ending, Event, Index, Object, Performed, Phase, Queued, Reason, RuleError, Sight, guarded};
 use crate::json::Doc;
 use crate::orders::{ObjectId, Order, Player, PlayerSet, Tick};
 
@@ -99,6 +99,15 @@ impl<'a> Turn<'a> {
         Ok(self.txn.update(id, change)?)
     }
 
+    /// Replaces an object's public state.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update), or if `state` does not serialize as a JSON object.
+    pub fn set_state(&mut self, id: ObjectId, state: &impl serde::Serialize) -> Result<(), RuleError> {
+        let state = Doc::new(state)?;
+        self.update(id, |object| object.state = state)
+    }
+
     /// Removes an object and its queue.
     ///
     /// # Errors
@@ -168,20 +177,13 @@ impl<'a> Turn<'a> {
     /// [performed](super::Ruleset::perform) if it has worked for its [duration](super::Ruleset::duration).
     ///
     /// # Errors
-    /// If `perform` does.
+    /// If `perform` fails or panics. The error names the order and its object, whose queue the host can then clear.
     pub fn run_heads(&mut self) -> Result<(), RuleError> {
-        let ruleset = &self.txn.rules.ruleset;
         for head in self.due() {
             let Some(object) = self.object(head.object).filter(|_| self.is_queued(&head)) else { continue };
-            if self.has_lost_target(&object, &head.order) {
-                self.fail(&head, format!("{}: the target of {} is gone or unseen", object.name, head.order.name()));
-            } else if ruleset.duration(&object, &head.order).is_some_and(|duration| head.progress >= duration) {
-                match ruleset.perform(self, &head)? {
-                    Performed::Completed => self.complete(&head),
-                    Performed::Failed(reason) => self.fail(&head, reason),
-                    Performed::NotYet => {}
-                }
-            }
+            guarded(|| self.run_head(&object, &head)).flatten().map_err(|error| {
+                error.context(format_args!("`{}` on {} ({})", head.order.name(), object.name, head.object))
+            })?;
         }
         Ok(())
     }
@@ -228,6 +230,20 @@ impl<'a> Turn<'a> {
     /// Ends the game with this tick. The first ending stands.
     pub fn end(&mut self, ending: Ending) {
         self.txn.end(ending);
+    }
+
+    fn run_head(&mut self, object: &Object, head: &Queued) -> Result<(), RuleError> {
+        let ruleset = &self.txn.rules.ruleset;
+        if self.has_lost_target(object, &head.order) {
+            self.fail(head, format!("{}: the target of {} is gone or unseen", object.name, head.order.name()));
+        } else if ruleset.duration(object, &head.order).is_some_and(|duration| head.progress >= duration) {
+            match ruleset.perform(self, head)? {
+                Performed::Completed => self.complete(head),
+                Performed::Failed(reason) => self.fail(head, reason),
+                Performed::NotYet => {}
+            }
+        }
+        Ok(())
     }
 
     fn entries(&self, id: ObjectId) -> impl Iterator<Item = Queued> {

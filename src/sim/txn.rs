@@ -226,6 +226,10 @@ impl<'a> Txn<'a> {
 
     pub fn commit(mut self) -> Outcome {
         self.settle();
+        if self.world.meta.ending.is_some() {
+            // Rules may go on after they have ended the game, but a client may stop reading at this event.
+            self.outcome.events.sort_by_key(|event| event.kind == "game_over");
+        }
         let changed = self.before.into_iter().filter_map(|(id, Before { slot: before, same_prefix })| {
             let after = self.world.slot(id).cloned();
             let [old, new] = [&before, &after].map(|slot| slot.as_ref().map_or(&[][..], |slot| &slot.queue.entries));
