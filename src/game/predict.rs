@@ -37,8 +37,9 @@ impl Game {
         self.check_unfinished()?;
         self.count_guesses(role, order_ids(edits), now)?;
         let player = role.player().ok();
-        let pending =
-            player.and_then(|player| self.schedules.get(player as usize)).into_iter().flat_map(|it| it.pending());
+        // The host and spectators see everything, and player by player is the order in which a tick runs them.
+        let seen = (0..).zip(&self.schedules).filter(|(seat, _)| player.is_none_or(|player| player == *seat));
+        let pending = seen.flat_map(|(_, schedule)| schedule.pending());
         let pending = pending.map(|pending| (pending.runs_on, self.without_stale_edits(pending))).collect();
         Ok(PredictJob { frame: self.state.clone(), player, pending, request, seed: self.rng.random() })
     }
