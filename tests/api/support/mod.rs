@@ -14,16 +14,20 @@
 
 mod caller;
 mod database;
+mod editor;
 mod game;
 mod process;
+mod seeded;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub use caller::{Answer, Caller, EventStream, Pending};
 pub use database::Database;
+pub use editor::{Editor, each, listed};
 pub use game::{TestGame, entry_path, errands, name_of, names, realtime_errands, wait};
 pub use process::{Process, ordertick};
+pub use seeded::seeded;
 pub use serde_json::{Value, json};
 pub use server::TestServer;
 
