@@ -24,6 +24,8 @@ mod roster;
 mod seats;
 mod snapshot;
 mod sync;
+#[cfg(test)]
+mod tests;
 mod ticks;
 
 use std::sync::Arc;
