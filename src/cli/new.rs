@@ -11,7 +11,7 @@ use super::admin_token;
 use crate::client::{Client, Error};
 use crate::json;
 use crate::server::DEFAULT_DATABASE;
-use crate::wire::{Code, CreatedGame, NewGame};
+use crate::wire::{Code, CreatedGame, NewGame, Seat};
 
 /// Enough for a server that was started a moment ago.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -65,7 +65,8 @@ pub(super) async fn run(args: NewArgs) -> anyhow::Result<()> {
     if args.json {
         return Ok(writeln!(output, "{}", serde_json::to_string(&created)?)?);
     }
-    Ok(print_tokens(&mut output, server, &created)?)
+    print_tokens(&mut output, server, &created)?;
+    Ok(print_links(&mut output, server, &created)?)
 }
 
 fn read_game(path: &Path) -> anyhow::Result<NewGame> {
@@ -120,7 +121,7 @@ fn find_token(args: &NewArgs) -> anyhow::Result<String> {
     })
 }
 
-pub(super) fn print_tokens(output: &mut impl Write, server: &str, created: &CreatedGame) -> io::Result<()> {
+fn print_tokens(output: &mut impl Write, server: &str, created: &CreatedGame) -> io::Result<()> {
     let CreatedGame { game, host_token, spectator_token, join_code, players } = created;
     let mut rows = vec![
         ("game".to_owned(), game.id.to_string()),
@@ -140,6 +141,27 @@ pub(super) fn print_tokens(output: &mut impl Write, server: &str, created: &Crea
         "Created {:?} ({}, {}). Keep the tokens: they are shown only once.\n",
         game.name, game.ruleset, game.status
     )?;
+    print_table(output, &rows)
+}
+
+fn print_links(output: &mut impl Write, server: &str, created: &CreatedGame) -> io::Result<()> {
+    let CreatedGame { game, host_token, spectator_token, join_code, players } = created;
+    let page = format!("{server}/#game={}", game.id);
+    let play =
+        |seat: &Seat| Some((format!("play as {:?}", seat.name), format!("{page}&token={}", seat.token.as_ref()?)));
+    let mut rows: Vec<_> = players.iter().filter_map(play).collect();
+    if game.players.iter().any(|player| player.open) {
+        rows.push(("invite".to_owned(), format!("{page}&join={join_code}")));
+    }
+    rows.push((
+        "run the game".to_owned(),
+        format!("{page}&token={host_token}&join={join_code}&watch={spectator_token}"),
+    ));
+    writeln!(output, "\nIn a browser:\n")?;
+    print_table(output, &rows)
+}
+
+fn print_table(output: &mut impl Write, rows: &[(String, String)]) -> io::Result<()> {
     let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
     rows.iter().try_for_each(|(label, value)| writeln!(output, "{label:width$}  {value}"))
 }

@@ -49,6 +49,7 @@ async fn serve_makes_an_admin_token_that_lasts_and_that_new_finds() {
     fs::write(folder.path().join("game.json"), errands().to_string()).unwrap();
     let printed = run(ordertick().args(["new", "game.json", "--server", &url]).current_dir(&folder)).await.unwrap();
     let value = |label| printed.lines().find(|line| line.starts_with(label)).unwrap().split(' ').next_back().unwrap();
+    assert_eq!(value("play as \"red\""), format!("{url}/#game={}&token={}", value("game"), value("player 0")));
     first.kill().await.unwrap();
     let log = String::from_utf8(first.wait_with_output().await.unwrap().stderr).unwrap();
     assert!(log.contains("ordertick.admin-token") && !log.contains(&token), "{log}");
