@@ -56,6 +56,9 @@ impl Game {
         if self.takes_edits() {
             self.play_bots(now);
             self.state.clock.count_ready(self.ready().len(), self.state.awaited().len(), now);
+        } else if self.state.clock.is_realtime() {
+            // Only a stopped clock's reading is stored, and a finished game must always read the same.
+            self.state.clock.set_running(false, now);
         }
     }
 

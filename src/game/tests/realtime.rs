@@ -184,6 +184,18 @@ fn after_downtime_a_game_resumes_at_the_tick_that_it_had() {
 }
 
 #[test]
+fn the_clock_stops_when_the_game_ends() {
+    let mut table = running(2);
+    table.pass(TICK + 20);
+    let end = parse(json!({"changes": [{"op": "end", "winners": []}]}));
+    table.call(Credential::Admin, Command::ChangeWorld(end)).unwrap();
+    table.pass(HOUR);
+    assert_eq!(table.reading(), (2, 20, 0));
+    table.restart_after(HOUR);
+    assert_eq!(table.reading(), (2, 20, 0));
+}
+
+#[test]
 fn an_input_aimed_by_the_advertised_clock_is_on_time_after_any_disturbance() {
     let disturbances: [fn(&mut Table); 6] = [
         |table| table.restart_after(HOUR),
