@@ -1,5 +1,6 @@
 //! Games on virtual time: what takes hours, or must be exact to the millisecond.
 
+mod cost;
 mod dealer;
 mod histories;
 mod realtime;
