@@ -5,6 +5,7 @@
 
 mod support;
 
+mod authors;
 mod bodies;
 mod cli;
 mod connections;
