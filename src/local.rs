@@ -69,10 +69,19 @@ impl LocalGame {
     /// # Errors
     /// As `POST G/edits`.
     pub fn edit(&mut self, player: Player, batch: wire::Batch) -> Result<wire::Receipt, Problem> {
-        let token = self.tokens.get(player as usize).copied().flatten();
-        let token =
-            token.ok_or_else(|| Problem::new(Code::Forbidden, format!("seat {player} is a bot's, or nobody's")))?;
-        self.call(Credential::Token(token), Command::Edits(batch))
+        self.call(self.credential(player)?, Command::Edits(batch))
+    }
+
+    /// What a player would be told to expect.
+    ///
+    /// # Errors
+    /// As `POST G/predict`.
+    pub fn predict(&mut self, player: Player, request: wire::Predict) -> Result<wire::Prediction, Problem> {
+        let call = Call { credential: self.credential(player)?, idempotency: None, command: Command::Predict(request) };
+        match self.game.apply(call, 0)? {
+            Answer::Predict(job) => job.run(),
+            _ => Err(Problem::new(Code::Internal, "the game gave no prediction")),
+        }
     }
 
     /// Makes the host's changes, and gives the IDs of the objects that they created.
@@ -197,6 +206,11 @@ impl LocalGame {
     fn items(&self, stream: Stream) -> impl Iterator<Item = &Bytes> {
         let log = self.state().log(stream);
         (1..log.end()).filter_map(|number| log.get(number))
+    }
+
+    fn credential(&self, player: Player) -> Result<Credential, Problem> {
+        let token = self.tokens.get(player as usize).copied().flatten().map(Credential::Token);
+        token.ok_or_else(|| Problem::new(Code::Forbidden, format!("seat {player} is a bot's, or nobody's")))
     }
 
     fn state(&self) -> &Frame {

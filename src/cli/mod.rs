@@ -6,6 +6,7 @@ mod bot;
 mod demo;
 mod new;
 mod replay;
+mod selfplay;
 mod serve;
 
 use std::io::{self, Write as _};
@@ -39,6 +40,8 @@ enum Command {
     Restore(backup::BackupArgs),
     /// Run a replay file again and check every hash; exits non-zero at the first tick that differs.
     Replay(replay::ReplayArgs),
+    /// Play many seeded games between bots, without a server, and print a table of results.
+    Selfplay(selfplay::SelfplayArgs),
     /// Print a script that completes commands and flags in a shell.
     Completions {
         /// The shell.
@@ -79,6 +82,7 @@ fn run(command: Command, rulesets: Rulesets) -> anyhow::Result<()> {
         Command::Backup(args) => block_on(backup::backup(args)),
         Command::Restore(args) => block_on(backup::restore(args)),
         Command::Replay(args) => replay::run(&args, rulesets),
+        Command::Selfplay(args) => selfplay::run(args, &rulesets),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ordertick", &mut script);

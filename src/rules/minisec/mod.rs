@@ -28,7 +28,10 @@ use self::state::Fleet;
 use crate::orders::{Order, OrderType, Player, Resource};
 use crate::sim::{About, Ending, Index, Intent, Object, OptionError, Plan, RuleError, Ruleset, Sight, Turn};
 
-pub(super) struct Minisec(Options);
+/// Minisec: colonise planets, build fleets and be the last empire left.
+///
+/// A variant can wrap it and pass on the hooks that it leaves alone.
+pub struct Minisec(Options);
 
 impl Ruleset for Minisec {
     fn about() -> About {
