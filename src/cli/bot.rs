@@ -14,7 +14,7 @@ use crate::wire::{ClockMode, Code, Game};
 const FIRST_PATIENCE: Duration = Duration::from_secs(4);
 
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("seat").required(true).multiple(true).args(["token", "join_code"])))]
+#[command(group(clap::ArgGroup::new("seat").required(true).args(["token", "join_code"])))]
 pub(super) struct BotArgs {
     /// The game: its ID, or its URL as `ordertick new` prints it.
     game: String,
@@ -31,7 +31,7 @@ pub(super) struct BotArgs {
     #[arg(long, env = "ORDERTICK_JOIN_CODE", hide_env_values = true, value_name = "CODE")]
     join_code: Option<String>,
 
-    /// The name to join under [default: the bot's]
+    /// The name to join under [default: that of --bot, or "bot"]
     #[arg(long)]
     name: Option<String>,
 

@@ -27,6 +27,7 @@ pub struct Bot {
     name: String,
     /// The view may not show the last seal yet.
     played_through: u64,
+    owes_turn: bool,
 }
 
 impl Bot {
@@ -34,7 +35,7 @@ impl Bot {
     pub fn new(game: GameClient, rulesets: Rulesets, name: impl Into<String>) -> Self {
         let mut follower = game.follow().polling().predicting(rulesets);
         follower.mirror.expects_nothing = true;
-        Self { game, follower, name: name.into(), played_through: 0 }
+        Self { game, follower, name: name.into(), played_through: 0, owes_turn: false }
     }
 
     /// What the bot sees.
@@ -47,13 +48,9 @@ impl Bot {
     /// # Errors
     /// Also if the token is not a player's, or the game's ruleset has no such bot.
     pub async fn play(&mut self) -> Result<Option<Receipt>, Error> {
-        while let Some(update) = self.follower.next().await? {
-            if update.full {
-                // A server that has gone back to a backup wants its turns again, and may lack the latest orders.
-                self.played_through = 0;
-                *self.game.shared.orders.lock() = Default::default();
-            }
-            let Some(game) = self.mirror().game() else { continue };
+        // A turn that an error interrupted is taken up again without waiting for news.
+        while self.owes_turn || self.look().await? {
+            let Some(game) = self.follower.mirror().game() else { continue };
             let seat = game.you.player.and_then(|player| game.players.get(player as usize));
             let seat = seat.ok_or_else(|| Error::Invalid("a bot needs a player's token".into()))?;
             self.check_name()?;
@@ -65,16 +62,30 @@ impl Bot {
             if !takes_edits || self.played_through.max(seat.sealed_through) >= game.tick {
                 continue;
             }
-            match self.send_turn(game, self.decide(seat.player)).await {
+            self.owes_turn = true;
+            let outcome = self.send_turn(game, self.decide(seat.player)).await;
+            self.owes_turn = outcome.as_ref().is_err_and(|error| !error.code().is_some_and(is_overtaken));
+            match outcome {
                 Ok(receipt) => {
                     self.played_through = receipt.tick;
                     return Ok(Some(receipt));
                 }
-                Err(error) if error.code().is_some_and(is_overtaken) => {}
-                Err(error) => return Err(error),
+                Err(error) if self.owes_turn => return Err(error),
+                Err(_) => {}
             }
         }
         Ok(None)
+    }
+
+    /// Waits for the view to change. False once the game is over.
+    async fn look(&mut self) -> Result<bool, Error> {
+        let update = self.follower.next().await?;
+        if update.as_ref().is_some_and(|update| update.full) {
+            // A server that has gone back to a backup wants its turns again, and may lack the latest orders.
+            self.played_through = 0;
+            *self.game.shared.orders.lock() = Default::default();
+        }
+        Ok(update.is_some())
     }
 
     fn check_name(&self) -> Result<(), Error> {

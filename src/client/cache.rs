@@ -44,8 +44,7 @@ impl OrderCache {
 
     /// Notes the OrderIDs that a batch's own orders were given.
     pub fn learn(&mut self, edits: &[Edit], results: &[EditResult]) {
-        let last_edits: HashMap<_, _> = edits.iter().enumerate().map(|(index, edit)| (edit.object(), index)).collect();
-        for (index, (edit, result)) in edits.iter().zip(results).enumerate() {
+        for (edit, result) in edits.iter().zip(results) {
             self.heed(result.code);
             let orders = match edit {
                 Edit::Insert(insert) => vec![&insert.order],
@@ -53,9 +52,7 @@ impl OrderCache {
                 Edit::Set(set) => set.orders.iter().map(|item| &item.order).collect(),
                 _ => continue,
             };
-            // A `set` lists its queue as the whole batch left it, which says nothing sure if a later edit changed that.
-            let listed = result.entries.as_ref().filter(|_| last_edits.get(&edit.object()) == Some(&index));
-            for (order, entry) in orders.into_iter().zip(result.entry.iter().chain(listed.into_iter().flatten())) {
+            for (order, entry) in orders.into_iter().zip(result.entry.iter().chain(result.entries.iter().flatten())) {
                 order.iter().for_each(|order| self.name(order, entry.order_id));
             }
         }

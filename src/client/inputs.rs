@@ -57,7 +57,16 @@ impl Inputs {
 
     /// Takes out those whose time has passed in this view.
     pub fn retire(&mut self, game: &Game, view: &View) -> Vec<Input> {
-        self.unseen.extract_if(.., |_, input| input.is_past(game, view)).map(|(_, input)| input).collect()
+        // Batches that apply at once reach the view in order, so one that shows vouches for those before it, whose
+        // controls it may have overwritten.
+        let applied = self.unseen.iter().filter_map(|(key, input)| Some((*key, input.applied_in(game.tick)?)));
+        let reached = applied.take_while(|(_, edits)| edits.iter().all(|edit| has_revision(view, edit)));
+        let shown = reached.filter(|(_, edits)| raises_revision(edits) || shows_controls(view, edits));
+        let last_shown = shown.last().map(|(key, _)| key);
+        let is_past = |key: &InputKey, input: &mut Input| {
+            input.last_tick(game) < game.tick || Some(*key) <= last_shown && input.applied_in(game.tick).is_some()
+        };
+        self.unseen.extract_if(.., is_past).map(|(_, input)| input).collect()
     }
 }
 
@@ -66,31 +75,37 @@ impl Input {
         crate::game::order_ids(&self.batch.edits)
     }
 
-    fn is_past(&self, game: &Game, view: &View) -> bool {
-        match &self.receipt {
-            Some(receipt) if receipt.status == ReceiptStatus::Applied && receipt.tick == game.tick => {
-                is_shown(&self.batch.edits, &receipt.results, view)
-            }
-            Some(receipt) => receipt.tick < game.tick,
-            // It may yet run late, but no later than this.
-            None => {
-                self.batch.tick.unwrap_or(self.sent_in).saturating_add(game.clock.max_late.unwrap_or(0)) < game.tick
-            }
-        }
+    /// The last tick in which it can run.
+    fn last_tick(&self, game: &Game) -> u64 {
+        let latest = || self.batch.tick.unwrap_or(self.sent_in).saturating_add(game.clock.max_late.unwrap_or(0));
+        self.receipt.as_ref().map_or_else(latest, |receipt| receipt.tick)
+    }
+
+    /// The edits that took effect, if it was applied at once in `tick`.
+    fn applied_in(&self, tick: u64) -> Option<Vec<(&Edit, &EditResult)>> {
+        let receipt = self.receipt.as_ref().filter(|it| it.status == ReceiptStatus::Applied && it.tick == tick)?;
+        Some(self.batch.edits.iter().zip(&receipt.results).filter(|(_, result)| result.ok).collect())
     }
 }
 
-/// A batch reaches a view whole, so any one of its effects shows that it has. Controls have no revision to go by.
-fn is_shown(edits: &[Edit], results: &[EditResult], view: &View) -> bool {
-    let applied = || edits.iter().zip(results).filter(|(_, result)| result.ok);
-    let reached = |(edit, result): (&Edit, &EditResult)| {
-        view.queue(edit.object()).is_none_or(|queue| Some(queue.revision) >= result.revision)
-    };
-    let held = |(edit, _): (&Edit, _)| match (edit, view.object(edit.object()).and_then(|it| it.controls.as_ref())) {
-        (Edit::Control(edit), Some(controls)) => controls.to_map().get(&edit.name) == Some(&edit.value),
-        _ => true,
-    };
-    applied().all(reached) && applied().any(held) || applied().next().is_none()
+fn has_revision(view: &View, (edit, result): &(&Edit, &EditResult)) -> bool {
+    view.queue(edit.object()).is_none_or(|queue| Some(queue.revision) >= result.revision)
+}
+
+fn raises_revision(edits: &[(&Edit, &EditResult)]) -> bool {
+    edits.iter().any(|(edit, _)| matches!(edit, Edit::Insert(_) | Edit::Delete(_) | Edit::Replace(_)))
+}
+
+/// Controls have no revision to go by. One that someone else has set since is predicted until the turn ends.
+fn shows_controls(view: &View, edits: &[(&Edit, &EditResult)]) -> bool {
+    let set = edits.iter().filter_map(|(edit, _)| match edit {
+        Edit::Control(edit) => Some(((edit.object, &edit.name), &edit.value)),
+        _ => None,
+    });
+    set.collect::<BTreeMap<_, _>>().into_iter().all(|((object, name), value)| {
+        let controls = view.object(object).and_then(|object| object.controls.as_ref());
+        controls.is_none_or(|controls| controls.to_map().get(name) == Some(value))
+    })
 }
 
 /// The inputs as the server will run them, in its order.

@@ -1,6 +1,6 @@
 //! What would happen: the real step, on a copy of one view, with throw-away dice and names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rand::RngExt;
@@ -124,17 +124,21 @@ impl<'a> Future<'a> {
 
     /// Gives new entries the names in their receipt, which later inputs may use.
     fn take_names(&mut self, batch: &mut Batch, results: &[wire::EditResult]) {
-        let last_edits: BTreeMap<_, _> = batch.edits.iter().enumerate().map(|(index, it)| (it.object, index)).collect();
-        for (index, (edit, result)) in batch.edits.iter_mut().zip(results).enumerate() {
-            // A `set` lists its queue as the whole batch left it.
-            let listed = result.entries.as_ref().filter(|_| last_edits.get(&edit.object) == Some(&index));
+        for (edit, result) in batch.edits.iter_mut().zip(results) {
+            if !result.ok {
+                // Whatever the reason was, it did not fail the batch.
+                edit.op = Op::Refused(Box::new(Refusal::Superseded));
+            }
+            let queue = self.world.slot(edit.object).map(|slot| slot.queue.clone()).unwrap_or_default();
             let names = match &mut edit.op {
                 Op::Insert { entry: name, .. } | Op::Replace { with: name, .. } => vec![name],
                 Op::Set { items } => items.iter_mut().map(|(name, _)| name).collect(),
                 _ => continue,
             };
-            for (name, real) in names.into_iter().zip(result.entry.iter().chain(listed.into_iter().flatten())) {
-                if let Some(order) = self.world.orders.order(name.order_id).cloned() {
+            for (name, real) in names.into_iter().zip(result.entry.iter().chain(result.entries.iter().flatten())) {
+                // A `set` finds the entries that it keeps by itself.
+                let is_new = queue.position(real.name().into()).is_none();
+                if let Some(order) = self.world.orders.order(name.order_id).filter(|_| is_new).cloned() {
                     *name = real.name().into();
                     self.world.orders.insert(name.order_id, order, self.player.into());
                 }
