@@ -145,10 +145,6 @@ impl Runtime {
         &self.0.metrics
     }
 
-    pub fn limits(&self) -> &Limits {
-        &self.0.env.limits
-    }
-
     pub fn now(&self) -> Millis {
         self.0.platform.now()
     }
