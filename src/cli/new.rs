@@ -50,7 +50,7 @@ pub(super) struct NewArgs {
 
 pub(super) async fn run(args: NewArgs) -> anyhow::Result<()> {
     let game = read_game(&args.file).with_context(|| args.file.display().to_string())?;
-    let client = Client::new(&args.server)?.admin(find_token(&args)?).patience(PATIENCE).timeout(REPLY_TIMEOUT);
+    let client = Client::new(&args.server)?.admin(find_token(&args).await?).patience(PATIENCE).timeout(REPLY_TIMEOUT);
     let server = client.url();
     let created = client.create_game(&game).await.map_err(|error| match (error.code(), error) {
         (Some(Code::Unauthorized), _) => anyhow!("{server} refused the admin token"),
@@ -107,12 +107,17 @@ fn toml_to_json(value: toml::Value) -> Result<Value, json::Error> {
     })
 }
 
-fn find_token(args: &NewArgs) -> anyhow::Result<String> {
+async fn find_token(args: &NewArgs) -> anyhow::Result<String> {
     if let Some(token) = &args.admin_token {
         return Ok(token.trim().to_owned());
     }
     let database = std::env::var("ORDERTICK_DATABASE").unwrap_or_else(|_| DEFAULT_DATABASE.to_owned());
     let path = args.admin_token_file.clone().unwrap_or_else(|| admin_token::default_path(&database));
+    // A server that was started a moment ago may not have written it yet.
+    let start = tokio::time::Instant::now();
+    while !path.exists() && start.elapsed() < PATIENCE {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
     admin_token::read(&path)?.with_context(|| {
         format!(
             "there is no {}: run this where the server runs, or give --admin-token or --admin-token-file",
