@@ -77,6 +77,6 @@ def territories(players: int, seed: int) -> list[Json]:
     dealt = []
     for ((x, y), (region, name)), owner in zip(places.items(), owners, strict=True):
         borders = [places[near][1] for near in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] if near in places]
-        state = {"region": region, "borders": borders, "armies": FIRST_ARMIES}
+        state = {"position": {"x": x, "y": -y}, "region": region, "borders": borders, "armies": FIRST_ARMIES}
         dealt.append({"kind": "territory", "name": name, "owner": owner, "state": state})
     return dealt

@@ -53,7 +53,7 @@ def main() -> None:
         created = start(api, request, flags.people)
         print(f"game {created['game']['id']}", flush=True)
         for seat in created["players"][: flags.people]:
-            print(f"{seat['name']}'s token: {seat['token']}", flush=True)
+            print(f"{seat['name']}: {api.server}/#game={created['game']['id']}&token={seat['token']}", flush=True)
         watch(api, created["game"]["id"])
     except (RefusedError, UnavailableError) as error:
         raise SystemExit(str(error)) from error

@@ -17,6 +17,7 @@ class Territory:
     id: str
     name: str
     owner: int
+    position: Json
     region: str
     borders: list[str]
     armies: int

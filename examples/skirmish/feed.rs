@@ -3,6 +3,9 @@
 //! That need not wait for the tick to run, nor for players who are far away: it is enough that those with soldiers nearby
 //! have sealed it. A spectator's prediction holds everyone's pending inputs, so from then on it is what will happen.
 //! (A player's holds only their own, so a player learns from a seal that the outcome is fixed, but not what it is.)
+//!
+//! The rules keep effects local, but an atomic batch that also names an entry of a far soldier would not. The squads here
+//! send only `set` and `control`, which name none.
 
 use std::time::Duration;
 

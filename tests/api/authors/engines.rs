@@ -227,6 +227,29 @@ async fn an_engine_drives_a_paused_real_time_game() {
 }
 
 #[tokio::test]
+async fn the_host_and_spectators_predict_with_everyones_pending_inputs_and_a_player_with_their_own() {
+    let server = TestServer::start().await;
+    let game = server.create(realtime_errands()).await;
+    let yard = game.object("red yard");
+    game.player(0).put(format!("objects/{yard}/controllers"), json!({"players": [1]})).await.ok();
+    for (player, value) in [(1, 20), (0, 10)] {
+        let throttle = json!({"op": "control", "object": yard, "name": "throttle", "value": value});
+        game.player(player).post("edits", json!({"tick": 2, "edits": [throttle]})).await.expect(202);
+    }
+    let predicted = async |caller: &Caller, ticks: u64| {
+        pluck(&caller.post("predict", json!({"ticks": ticks})).await.ok()["objects"], "controls")
+    };
+    assert_eq!(predicted(&game.host, 1).await, json!([]));
+    assert_eq!(predicted(&game.player(0), 2).await, json!([{"throttle": 10}]));
+    for observer in [&game.host, &game.spectator] {
+        assert_eq!(predicted(observer, 2).await, json!([{"throttle": 20}]));
+    }
+    game.advance().await;
+    game.advance().await;
+    assert_eq!(object(&game, "red yard").await["controls"], json!({"throttle": 20}));
+}
+
+#[tokio::test]
 async fn an_engine_follows_the_stream_of_a_running_game() {
     let server = TestServer::start().await;
     let mut request = realtime_errands();

@@ -274,7 +274,8 @@ async fn a_failing_prediction_is_refused_and_faults_nothing() {
     let game = server.create(fragile(json!({}))).await;
     let answer =
         game.player(0).post("predict", json!({"ticks": 1, "edits": [insert(&game, "red vase", "panic")]})).await;
-    assert!(!answer.code().is_empty(), "{}", answer.text);
+    assert!(!answer.text.contains("a secret slipped"));
+    answer.problem(409, "game_not_running");
     assert_eq!(game.advance().await["status"], "running");
 }
 
