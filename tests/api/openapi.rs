@@ -106,8 +106,15 @@ fn every_example_is_a_value_of_its_type() {
     let checked = check!(
         NewGame Game Join PlayerPatch ClockPatch Ready Seal Advance Resolve WorldChanges Controllers NewOrder
         Order OrderIds NewEntry EntryName Entry Queue Reorder Batch Receipt GameObject Predict Confirmed Event Problem
+        Seat GameTokens CreatedGame GamePage ObjectPage EventPage GameRules RulesetList OrderTypes OrderLookup Allowed
+        Schedule Sync Prediction TickHash WorldChanged
     );
     assert_eq!(checked.len(), members(schemas).filter(|(_, schema)| schema["examples"].is_array()).count());
+    walk(&document["paths"], &mut |value| {
+        if let Some(body) = value["application/json"]["schema"]["$ref"].as_str() {
+            assert!(document.pointer(&body[1..]).unwrap()["examples"].is_array(), "{body} has no example");
+        }
+    });
 }
 
 #[tokio::test]

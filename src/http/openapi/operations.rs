@@ -102,6 +102,10 @@ fn describe(response: &mut Value, status: &str, id: &str) {
     if !status.starts_with('2') {
         response["content"] = json!({PROBLEM_JSON: {"schema": reference("Problem")}});
     }
+    if status == "200" && ["get_replay", "get_metrics"].contains(&id) {
+        // As a file: generated clients refuse to read a string of a media type that they do not know.
+        members(&mut response["content"]).for_each(|(_, body)| body["schema"]["format"] = "binary".into());
+    }
     let (header, description, kind) = match status {
         "429" | "503" => ("Retry-After", "Seconds to wait.", "integer"),
         "401" => ("WWW-Authenticate", "Always `Bearer`.", "string"),

@@ -10,9 +10,19 @@ pub(super) fn reshape(schemas: &mut Value) {
         name_variants(schemas, name);
     }
     members(schemas).for_each(|(_, schema)| simplify(schema));
-    let mut examples: Value = serde_json::from_str(include_str!("examples.json")).unwrap_or_default();
-    for (name, example) in members(&mut examples) {
-        schemas[name]["examples"] = json!([example]);
+    let examples: Value = serde_json::from_str(include_str!("examples.json")).unwrap_or_default();
+    for (name, example) in examples.as_object().into_iter().flatten() {
+        schemas[name]["examples"] = json!([expand(example, &examples)]);
+    }
+}
+
+/// In an example, `"#Game"` stands for the example of `Game`.
+fn expand(value: &Value, examples: &Value) -> Value {
+    match value {
+        Value::String(text) if text.starts_with('#') => expand(&examples[&text[1..]], examples),
+        Value::Array(items) => items.iter().map(|item| expand(item, examples)).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), expand(field, examples))).collect(),
+        _ => value.clone(),
     }
 }
 
@@ -27,8 +37,9 @@ fn name_variants(schemas: &mut Value, union: &str) {
         let value = tagged["properties"][tag]["enum"][0].as_str().unwrap_or_default();
 
         let schema = &mut schemas[reference.rsplit('/').next().unwrap_or_default()];
+        // With a default, a generated class fills the tag in.
         schema["properties"][tag] =
-            json!({"type": "string", "enum": [value], "description": format!("Always `{value}`.")});
+            json!({"type": "string", "enum": [value], "default": value, "description": format!("Always `{value}`.")});
         schema["required"] = [json!(tag)].into_iter().chain(items(&schema["required"]).cloned()).collect();
 
         references.push(json!({"$ref": reference}));
