@@ -98,3 +98,23 @@ fn block_on(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result
     runtime.shutdown_background();
     outcome
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_help(command: &clap::Command) {
+        let name = command.get_name();
+        assert!(command.get_about().is_some(), "`{name}` has no description");
+        for argument in command.get_arguments() {
+            assert!(argument.get_help().is_some(), "`{}` of `{name}` has no help", argument.get_id());
+        }
+        command.get_subcommands().for_each(check_help);
+    }
+
+    #[test]
+    fn help_describes_every_command_and_argument() {
+        Cli::command().debug_assert();
+        check_help(&Cli::command());
+    }
+}
