@@ -83,7 +83,7 @@ fn spawn(args: &[String]) -> Result<(Child, SocketAddr)> {
     let mut child = Command::new(env!("CARGO_BIN_EXE_ordertick"))
         .args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--admin-token", ADMIN_TOKEN])
         .args(args)
-        .env("RUST_LOG", "warn")
+        .env("ORDERTICK_LOG", "warn")
         .stdout(Stdio::piped())
         .spawn()?;
     let mut line = String::new();

@@ -112,8 +112,11 @@ pub(crate) struct Reply {
 
 impl Reply {
     pub fn json(status: u16, body: &impl Serialize) -> Self {
+        // Most replies fit, and growing a buffer to that size would cost as much as filling it.
+        let mut bytes = Vec::with_capacity(1024);
         // Wire types have string keys and no failing serializers.
-        Self { status, body: serde_json::to_vec(body).unwrap_or_default().into() }
+        let _ = serde_json::to_writer(&mut bytes, body);
+        Self { status, body: bytes.into() }
     }
 
     pub fn no_content() -> Self {

@@ -9,13 +9,18 @@ use crate::wire;
 /// Records, entries and events beyond which a reply is worth building off the async workers.
 const LARGE: usize = 500;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SyncSize {
+    Unchanged,
+    Small,
+    Large,
+}
+
 pub(crate) struct SyncPage {
     /// Without its events, which may be in the archive.
     pub reply: wire::Sync,
     /// Their numbers in [`Stream::events`].
     pub events: Range<u64>,
-    /// Whether the client lacks anything.
-    pub changed: bool,
 }
 
 impl Frame {
@@ -42,13 +47,19 @@ impl Frame {
             events: Vec::new(),
             digest: self.stamps.digest(viewer),
         };
-        SyncPage { reply, events, changed: full || next != from }
+        SyncPage { reply, events }
     }
 
-    pub fn sync_is_large(&self, role: Role, cursor: Option<&str>) -> bool {
-        let (from, _) = self.start_from(role, cursor);
-        self.log(Stream::events(role)).end() - from.next_event > LARGE as u64
-            || self.stamps.exceeds(&self.world, role.viewer(), &from, LARGE)
+    /// Much cheaper than the reply, which a reader who waits would build for nothing each time that it looked.
+    pub fn sync_size(&self, role: Role, cursor: Option<&str>) -> SyncSize {
+        let (viewer, (from, _)) = (role.viewer(), self.start_from(role, cursor));
+        match self.log(Stream::events(role)).end() - from.next_event {
+            0 if !from.is_paging() && from.stamp == self.stamps.viewer(viewer).stamp => SyncSize::Unchanged,
+            events if events > LARGE as u64 || self.stamps.exceeds(&self.world, viewer, &from, LARGE) => {
+                SyncSize::Large
+            }
+            _ => SyncSize::Small,
+        }
     }
 
     /// Where the client stands, and whether it must start again from nothing.

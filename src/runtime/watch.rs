@@ -11,7 +11,7 @@ use super::cell::Look;
 use super::handle::as_seen_by;
 use super::outbox::Signal;
 use super::{GameHandle, Shared};
-use crate::game::{Credential, Frame, Role, Stream};
+use crate::game::{Credential, Frame, Reply, Role, Stream, SyncSize};
 use crate::wire::{self, Code, GameStatus, Problem};
 
 /// Encoding more events than this leaves the async workers.
@@ -29,8 +29,7 @@ pub(crate) struct SyncReply {
 
 impl SyncReply {
     fn new(reply: wire::Sync, changed: bool) -> Self {
-        // Wire types have string keys and no failing serializers.
-        let body = serde_json::to_vec(&reply).unwrap_or_default().into();
+        let body = Reply::json(200, &reply).body;
         let finished = reply.game.status == GameStatus::Finished;
         Self { cursor: reply.cursor, changed, more: reply.more, finished, body }
     }
@@ -144,22 +143,24 @@ impl GameHandle {
         cursor: Option<&str>,
         regardless: bool,
     ) -> Result<Option<SyncReply>, Problem> {
-        let (now, large) = (self.0.shared.platform.now(), frame.sync_is_large(role, cursor));
+        let size = frame.sync_size(role, cursor);
+        let (changed, large) = (size != SyncSize::Unchanged, size == SyncSize::Large);
+        if !changed && !regardless {
+            return Ok(None);
+        }
+        let now = self.0.shared.platform.now();
         let mut page = if large {
             let (frame, cursor) = (frame.clone(), cursor.map(str::to_owned));
             self.0.read_aside(move || frame.sync(role, cursor.as_deref(), now)).await?
         } else {
             frame.sync(role, cursor, now)
         };
-        if !page.changed && !regardless {
-            return Ok(None);
-        }
         let items = self.items(&frame, Stream::events(role), page.events.clone()).await?;
         drop(frame);
         let (id, aside) = (self.0.claim.game, large || items.len() as u64 > MANY_EVENTS);
         let encode = move || {
             page.reply.events = super::history::events(id, page.events.start, &items)?;
-            Ok(Some(SyncReply::new(page.reply, page.changed)))
+            Ok(Some(SyncReply::new(page.reply, changed)))
         };
         if aside { self.0.read_aside(encode).await? } else { encode() }
     }

@@ -35,7 +35,7 @@ fn assert_alike(live: &Game, twin: &Game, old_cursors: &[String], now: Millis) {
     for (role, cursor) in roles().zip(old_cursors) {
         for cursor in [None, Some(cursor.as_str())] {
             let [live, twin] = [live, twin].map(|game| game.state.sync(role, cursor, now));
-            assert_eq!((live.reply, live.events, live.changed), (twin.reply, twin.events, twin.changed));
+            assert_eq!((live.reply, live.events), (twin.reply, twin.events));
         }
     }
     for player in 0..PLAYERS {
