@@ -197,7 +197,7 @@ mod tests {
         let (mut game, player) = fresh();
         assert!(bodies().iter().all(|input| send(&mut game, player, input).is_some()));
         let mut replayer = Replayer::new(rules::builtin());
-        String::from_utf8_lossy(&replays()[0]).lines().for_each(|line| drop(replayer.feed(line).unwrap()));
+        String::from_utf8_lossy(&replays()[0]).lines().for_each(|line| assert!(replayer.feed(line).is_ok(), "{line}"));
         assert_eq!(replayer.finish().unwrap().ticks, 1);
         let mut loader = Loader::new(env(), Uuid::nil(), [3; 32]);
         loader.feed(&stored()[0]).unwrap();

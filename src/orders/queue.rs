@@ -103,10 +103,6 @@ impl Draft {
         Self { same_prefix: entries.len(), entries, edition, restarted: false }
     }
 
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
     pub fn insert(&mut self, name: EntryName, repeat: bool, place: Place, limit: usize) -> Result<(), QueueError> {
         let index = self.index_of_place(place)?;
         if self.entries.len() >= limit {

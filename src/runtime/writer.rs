@@ -18,10 +18,12 @@ const MAX_COMMIT_BYTES: usize = 1 << 20;
 /// The games that have a row to write, in the order that they asked. None is here twice.
 #[derive(Default)]
 pub(super) struct Writer {
-    /// With the row itself, if its effects have already been stored as pieces.
-    queue: Mutex<VecDeque<(Arc<Cell>, Option<Box<Append>>)>>,
+    queue: Mutex<VecDeque<Waiting>>,
     work: Notify,
 }
+
+/// A game, with the row itself if its effects have already been stored as pieces.
+type Waiting = (Arc<Cell>, Option<Box<Append>>);
 
 #[derive(Default)]
 struct Batch {

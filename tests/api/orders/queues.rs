@@ -109,7 +109,8 @@ async fn all_three_writes_take_both_guards_on_both_clocks() {
         let [a, b] = yard.fill([9, 9]).await;
         game.advance().await;
         let reordered = json!({"entries": [b, a]});
-        let writes: [(&dyn Fn(&str) -> Pending, u16); 3] = [
+        type Write<'a> = &'a dyn Fn(&str) -> Pending;
+        let writes: [(Write, u16); 3] = [
             (&|guard| red.post(format!("{}/reorder?{guard}", yard.path), reordered.clone()), 200),
             (&|guard| red.delete(format!("{}?{guard}", entry_path(&a))), 204),
             (&|guard| red.post(format!("{}?{guard}", yard.path), json!({"order": wait(1)})), 201),
