@@ -54,7 +54,7 @@ impl Key {
 
 impl Runtime {
     pub async fn create_game(&self, request: wire::NewGame, key: Option<Idempotency>) -> Result<Reply, Problem> {
-        let (shared, key) = (self.0.clone(), key.map(|key| Key::new(&Credential::Admin, key)));
+        let (shared, key) = (Arc::<Shared>::clone(&self.0), key.map(|key| Key::new(&Credential::Admin, key)));
         let create = async move {
             if let Some(reply) = shared.repeat(key).await? {
                 return Ok(reply);
@@ -69,8 +69,10 @@ impl Runtime {
 
     /// Deletes a game on this node. The admin may delete one that is stopped by damage.
     pub async fn delete_game(&self, id: Uuid, caller: Credential, key: Option<Idempotency>) -> Result<Reply, Problem> {
-        let (shared, key) =
-            (self.0.clone(), key.filter(|_| caller != Credential::None).map(|key| Key::new(&caller, key)));
+        let (shared, key) = (
+            Arc::<Shared>::clone(&self.0),
+            key.filter(|_| caller != Credential::None).map(|key| Key::new(&caller, key)),
+        );
         let delete = async move {
             if let Some(reply) = shared.repeat(key).await? {
                 return Ok(reply);

@@ -75,7 +75,25 @@ pub(crate) enum Located {
 }
 
 #[derive(Clone)]
-pub(crate) struct Runtime(Arc<Shared>);
+pub(crate) struct Runtime(Arc<Running>);
+
+/// Halts the node when its last [`Runtime`] goes. Its tasks and games refer to each other, and would otherwise hold
+/// the database's connections and lock for ever.
+struct Running(Arc<Shared>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.halt();
+    }
+}
+
+impl std::ops::Deref for Running {
+    type Target = Arc<Shared>;
+
+    fn deref(&self) -> &Arc<Shared> {
+        &self.0
+    }
+}
 
 /// What all of a node's tasks share.
 struct Shared {
@@ -128,7 +146,7 @@ impl Runtime {
         shared.platform.spawn(shared.clone().write());
         shared.platform.spawn(shared.clone().wake_stored_games());
         shared.platform.spawn(shared.clone().purge());
-        Ok(Self(shared))
+        Ok(Self(Arc::new(Running(shared))))
     }
 
     /// Finds a game, loading it if it is this node's to serve.
@@ -152,7 +170,7 @@ impl Runtime {
     /// Begins to stop: from now on nothing waits for a change, and soon the games go to the other nodes, if any.
     pub fn drain(&self) {
         self.0.draining.cancel();
-        let shared = self.0.clone();
+        let shared = Arc::<Shared>::clone(&self.0);
         self.0.platform.spawn(async move {
             tokio::time::sleep(HANDOVER_DELAY).await;
             if shared.membership.has_peers() {
@@ -165,16 +183,18 @@ impl Runtime {
     pub async fn shutdown(&self) {
         self.0.draining.cancel();
         self.0.leave().await;
-        self.halt();
+        self.0.halt();
         self.0.store.close().await;
     }
+}
 
+impl Shared {
     /// Ends every task where it stands, as a crash would.
     fn halt(&self) {
-        self.0.platform.stop();
-        self.0.directory.close_all(&stopping());
-        self.0.directory.abandon();
-        self.0.writer.clear();
+        self.platform.stop();
+        self.directory.close_all(&stopping());
+        self.directory.abandon();
+        self.writer.clear();
     }
 }
 

@@ -99,7 +99,7 @@ impl Cluster {
             let node = self.dice.below(self.processes.len() as u64) as usize;
             let process = &self.processes[node];
             match self.dice.below(6) {
-                0 | 1 => process.runtime.lock().take().iter().for_each(Runtime::halt),
+                0 | 1 => process.runtime.lock().take().iter().for_each(|runtime| runtime.0.halt()),
                 2 | 3 => self.stall(node, self.dice.millis(4000)),
                 4 => {
                     let runtime = process.runtime.lock().clone().unwrap();
@@ -121,7 +121,7 @@ impl Cluster {
     }
 
     pub fn halt(&self) {
-        self.processes.iter().filter_map(|process| process.runtime.lock().take()).for_each(|runtime| runtime.halt());
+        self.processes.iter().filter_map(|process| process.runtime.lock().take()).for_each(|runtime| runtime.0.halt());
     }
 
     pub fn node(&self, node: usize) -> Result<Runtime, Problem> {

@@ -103,6 +103,22 @@ async fn a_second_server_on_a_file_and_a_newer_database_are_refused() {
     assert!(refusal().await.contains("newer release"));
 }
 
+#[tokio::test]
+async fn a_server_that_is_dropped_lets_go_of_its_database() {
+    let database = Database::sqlite();
+    let start = || ordertick::Server::builder().database(&database.url).admin_token(ADMIN_TOKEN).start();
+    let server = start().await.unwrap();
+    let request = axum::http::Request::post("/v1/games").header("authorization", format!("Bearer {ADMIN_TOKEN}"));
+    // A running real-time game is in memory, with a timer and writes under way.
+    let mut game = realtime_errands();
+    game["clock"]["paused"] = json!(false);
+    let created = tower::ServiceExt::oneshot(server.router(), request.body(game.to_string()).unwrap()).await;
+    assert_eq!(created.unwrap().status(), 201);
+    eventually("it ticks", async || sql(&database, "SELECT seq FROM journal").await).await;
+    drop(server);
+    eventually("another server starts", async || start().await.ok()).await.shutdown().await;
+}
+
 /// A limit on the size of its files stands in for a full disk: writes fail in the same place, and it needs no root.
 #[cfg(target_os = "linux")]
 #[tokio::test]
