@@ -25,6 +25,8 @@ pub struct Server {
 impl Server {
     /// On a fresh SQLite file, unless `args` name a database. It lies under `target`, since `/tmp` may be memory.
     pub fn start(args: &[&str]) -> Result<Self> {
+        // Or the last server's files, as they are flushed or freed, would slow this one's commits.
+        Command::new("sync").status()?;
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
         let mut args: Vec<_> = args.iter().map(|arg| (*arg).to_owned()).collect();
         if !args.iter().any(|arg| arg == "--database") {

@@ -13,7 +13,7 @@ use crate::sim::{Bounds, Event, Input, TickInput};
 use crate::view::{Audience, form};
 use crate::wire;
 
-const CHUNK_BYTES: usize = 256 << 10;
+const CHUNK_BYTES: usize = 120 << 10;
 
 /// The format of replay files.
 pub(crate) const REPLAY_FORMAT: u32 = 1;

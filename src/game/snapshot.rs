@@ -9,7 +9,7 @@ use crate::orders::{NameSource, ObjectId, Splice};
 use crate::schedule::Schedule;
 use crate::sim::Slot;
 
-const CHUNK_BYTES: usize = 256 << 10;
+const CHUNK_BYTES: usize = 120 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {

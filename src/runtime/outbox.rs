@@ -11,7 +11,7 @@ use crate::view::Viewer;
 use crate::wire::Problem;
 
 /// The most that one game adds to a commit. A single change that is larger is stored in pieces first.
-pub(super) const MAX_ROW_BYTES: usize = 256 << 10;
+pub(super) const MAX_ROW_BYTES: usize = 128 << 10;
 
 /// Resolves when a journal row is durable, and fails if the game is closed first.
 pub(super) type Signal = oneshot::Receiver<()>;

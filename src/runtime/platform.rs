@@ -1,10 +1,9 @@
 //! The runtime's only source of time, randomness, tasks and threads, so that a simulation can replace them all.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
-use tokio::runtime::{Builder, Handle};
 
 use parking_lot::Mutex;
 use rand::rngs::StdRng;
@@ -119,28 +118,12 @@ impl Platform {
     ) -> Result<T, Problem> {
         let Some(threads) = &self.threads else { return contain(work) };
         let permit = threads[kind as usize].clone().acquire_owned().await;
-        let thread = background().spawn_blocking(move || {
+        let thread = tokio::task::spawn_blocking(move || {
             let _permit = permit;
             contain(work)
         });
         thread.await.unwrap_or_else(|_| Err(super::stopping()))
     }
-}
-
-/// Threads for long work, which give way to requests: each reply takes several wake-ups, and on a busy core every one
-/// of them would wait out a long turn's time slice. They are apart from the application's own, whose priority is not
-/// ours to lower.
-fn background() -> Handle {
-    static THREADS: LazyLock<Option<tokio::runtime::Runtime>> = LazyLock::new(|| {
-        Builder::new_current_thread().thread_name("ordertick-long").on_thread_start(give_way).build().ok()
-    });
-    THREADS.as_ref().map_or_else(Handle::current, |threads| threads.handle().clone())
-}
-
-/// Only on Linux is niceness a thread's own. If it is refused, the work is still done.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(std::env::var("X_NICE").map_or(5, |it| it.parse().unwrap()));
 }
 
 /// Turns a panic into a problem. The panic hook has already logged it.

@@ -106,9 +106,16 @@ impl SqlStore {
     /// Left to itself, SQLite would copy megabytes of log inside whichever small commit crossed its threshold.
     async fn after_large_write(&self) {
         let count = self.large_writes.fetch_add(1, Ordering::Relaxed) + 1;
-        if !self.target.is_postgres() && count.is_multiple_of(WRITES_PER_CHECKPOINT) {
+        if self.target.is_postgres() || !count.is_multiple_of(WRITES_PER_CHECKPOINT) {
+            return;
+        }
+        // The log starts over only once all of it is copied, and the database is flushed only by a pass that gets to
+        // the end. So the first pass copies, the second is short enough to catch up and flush, and the last, between
+        // two commits, finds next to nothing left.
+        let _turn = self.chore_turn.lock().await;
+        for lane in [&self.chores, &self.chores, &self.commits] {
             // Should it fail, the next write will say why.
-            let _ = self.chores.run(async |db| db.execute("PRAGMA wal_checkpoint(PASSIVE)").await).await;
+            let _ = lane.run(async |db| db.execute("PRAGMA wal_checkpoint(PASSIVE)").await).await;
         }
     }
 }

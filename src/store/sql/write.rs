@@ -10,7 +10,7 @@ use crate::store::{Blob, BlobId, Chunk, Identity, NewGame, RequestKey, Retention
 
 /// Rows deleted in one step, from a table of small rows and from one of large rows.
 const SMALL_ROWS: i64 = 1024;
-const LARGE_ROWS: i64 = 8;
+const LARGE_ROWS: i64 = 2;
 /// More than is left over when a disk has just filled.
 const PROBE_BYTES: usize = 64 << 10;
 
