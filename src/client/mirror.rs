@@ -134,8 +134,8 @@ impl Mirror {
     /// Forgets how far it had got, so that it takes the next full sync however old that seems. It goes on showing its
     /// view until then.
     ///
-    /// That is for a server that has been restored from a backup, which shows as a `full` reply with a lower `seq` to the
-    /// only request under way. A [`Follower`](super::Follower) does it by itself.
+    /// That is for a server that has been restored from a backup, which shows as a `full` reply to the only
+    /// request under way, though it had a cursor. A [`Follower`](super::Follower) does it by itself.
     pub fn rewind(&mut self) {
         (self.cursor, self.seq, self.staged, self.last_event) = (None, 0, None, None);
         self.inputs.clear();

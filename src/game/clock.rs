@@ -13,6 +13,7 @@ pub(super) const MAX_LATE: u64 = 1000;
 const MAX_EARLY: u64 = 100_000;
 const DEFAULT_WINDOW: Window = Window { max_late: 4, max_early: 30 };
 const DEFAULT_PLAYOUT: u64 = 2;
+const HALF_A_QUORUM: &str = "`clock.quorum_percent` and `clock.quorum_seconds` go together";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Clock {
@@ -77,7 +78,7 @@ impl Clock {
                 paused,
             }) => {
                 if quorum_percent.is_some() != quorum_seconds.is_some() {
-                    return Err(bad("`clock.quorum_percent` and `clock.quorum_seconds` go together"));
+                    return Err(bad(HALF_A_QUORUM));
                 }
                 let (deadline, fixed_schedule) =
                     (turn_seconds.map(|length| after(now, length)), fixed_schedule == Some(true));
@@ -281,6 +282,12 @@ impl Turns {
         let quorum = (self.quorum_percent, self.quorum_seconds);
         self.quorum_percent = patch.quorum_percent.unwrap_or(self.quorum_percent);
         self.quorum_seconds = patch.quorum_seconds.unwrap_or(self.quorum_seconds);
+        if self.quorum_percent.is_some() != self.quorum_seconds.is_some() {
+            if patch.quorum_percent.flatten().or(patch.quorum_seconds.flatten()).is_some() {
+                return Err(bad(HALF_A_QUORUM));
+            }
+            (self.quorum_percent, self.quorum_seconds) = (None, None);
+        }
         self.quorum_met &= quorum == (self.quorum_percent, self.quorum_seconds);
         self.fixed_schedule = patch.fixed_schedule.map_or(self.fixed_schedule, |fixed| fixed == Some(true));
         self.checked()

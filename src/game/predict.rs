@@ -10,12 +10,14 @@ use super::prepare::{Names, Preparer, check_shapes, order_ids};
 use super::{Frame, Game, Millis, Role};
 use crate::Limits;
 use crate::orders::{NameSource, ObjectId, Order, OrderId, Player, PlayerSet, Tick};
-use crate::sim::{self, Batch, Op, Outcome, Reason, Refusal, Rules, TickInput, World};
+use crate::sim::{self, Batch, Changed, Op, Outcome, Reason, Refusal, Rules, TickInput, World};
 use crate::view::{Viewer, form};
 use crate::wire::{self, Code, Problem};
 
-/// The most changes and events that one prediction may work through.
+/// The most changes that one prediction may work through. Changing a long queue counts as several.
 const MAX_WORK: usize = 1_000_000;
+const ENTRIES_PER_CHANGE: usize = 16;
+const MAX_EVENTS: usize = 100_000;
 
 /// A prediction that has all it needs, and can run without holding up its game.
 pub(crate) struct PredictJob {
@@ -170,9 +172,11 @@ impl<'a> Future<'a> {
     }
 
     fn note(&mut self, tick: Tick, outcome: Outcome) -> Result<(), Problem> {
-        self.work += outcome.changed.len() + outcome.events.len();
-        if self.work > MAX_WORK {
-            let detail = format!("a prediction makes at most {MAX_WORK} changes and events; ask for fewer `ticks`");
+        let entries = |changed: &Changed| changed.after.as_ref().map_or(0, |slot| slot.queue.entries.len());
+        self.work += outcome.changed.iter().map(|changed| 1 + entries(changed) / ENTRIES_PER_CHANGE).sum::<usize>();
+        if self.work > MAX_WORK || self.events.len() + outcome.events.len() > MAX_EVENTS {
+            let detail =
+                format!("a prediction makes at most {MAX_WORK} changes and {MAX_EVENTS} events; ask for fewer `ticks`");
             return Err(Problem::new(Code::TooLarge, detail));
         }
         self.touched.extend(outcome.changed.iter().map(|changed| changed.id));

@@ -21,6 +21,7 @@ pub(crate) struct SyncPage {
     pub reply: wire::Sync,
     /// Their numbers in [`Stream::events`].
     pub events: Range<u64>,
+    next: Cursor,
 }
 
 impl Frame {
@@ -47,7 +48,16 @@ impl Frame {
             events: Vec::new(),
             digest: self.stamps.digest(viewer),
         };
-        SyncPage { reply, events }
+        SyncPage { reply, events, next }
+    }
+
+    /// Ends a page after its first `count` events, whose sizes were not known when it was made.
+    pub fn cut_events(&self, role: Role, page: &mut SyncPage, count: usize) {
+        let end = page.events.start + count as u64;
+        if end < page.events.end {
+            (page.events.end, page.next.next_event, page.reply.more) = (end, end, true);
+            page.reply.cursor = page.next.seal(&self.cursor_key, role.viewer());
+        }
     }
 
     /// Much cheaper than the reply, which a reader who waits would build for nothing each time that it looked.

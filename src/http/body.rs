@@ -24,6 +24,10 @@ pub(super) const SMALL_BODY_BYTES: usize = 32 << 10;
 /// Each such share of a body earns another second, so a big body on a slow line arrives and a trickle does not.
 const MIN_BYTES_PER_SECOND: usize = 16 << 10;
 
+/// Once parsed, a body may take this many times its limit (or a mebibyte). The densest honest ones take about twenty.
+const MAX_PARSED_RATIO: usize = 32;
+const MIN_PARSED_BASIS: usize = 1 << 20;
+
 const DISCARD_TIME: Duration = Duration::from_secs(5);
 const DISCARD_BYTES: usize = 128 << 20;
 
@@ -90,7 +94,11 @@ impl BodyPolicy {
         let (free_bytes, most) = (self.free_bytes.clone(), self.max_bytes_in_flight / 2);
         off_workers(move || {
             let _turn = turn;
-            charge.raise_to(parsed_size(&bytes).min(most).max(bytes.len()), &free_bytes)?;
+            let size = parsed_size(&bytes);
+            if size > max_bytes.max(MIN_PARSED_BASIS).saturating_mul(MAX_PARSED_RATIO) {
+                return Err(Problem::new(Code::TooLarge, "the body holds too many objects and values; split it"));
+            }
+            charge.raise_to(size.min(most).max(bytes.len()), &free_bytes)?;
             parse(&bytes, charge)
         })
         .await
@@ -148,6 +156,12 @@ impl Unread {
 
     pub fn is_empty(&self) -> bool {
         self.body.as_ref().is_none_or(Body::is_end_stream)
+    }
+
+    pub fn may_be_large(&self) -> bool {
+        self.body
+            .as_ref()
+            .is_some_and(|body| body.size_hint().upper().is_none_or(|size| size > SMALL_BODY_BYTES as u64))
     }
 
     /// The next piece, for passing the body on unread.

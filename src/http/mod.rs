@@ -54,5 +54,9 @@ pub(crate) fn router(app: Arc<App>) -> Router {
 fn refuse(code: Code, request: Request) -> Problem {
     let (head, body) = request.into_parts();
     drop(body::Unread::new(&head.headers, body));
-    Problem::new(code, format!("there is no route {} {:.200}; /docs lists them", head.method, head.uri.path()))
+    let (method, path) = (head.method, head.uri.path());
+    match code {
+        Code::MethodNotAllowed => Problem::new(code, format!("{path:.200} does not take {method}")),
+        _ => Problem::new(code, format!("there is no route {method} {path:.200}; /docs lists them")),
+    }
 }

@@ -146,6 +146,7 @@ impl<A, Q> GameRequest<A, Q> {
     pub async fn body<T: DeserializeOwned + Send + 'static>(&mut self) -> Outcome<T> {
         let limits = &self.incoming.app.limits;
         let max_bytes = if self.role.is_host() { limits.max_host_body_bytes } else { limits.max_body_bytes };
+        let _turn = if self.incoming.body.may_be_large() { self.game.upload_turn(self.role).await } else { None };
         self.incoming.json(max_bytes).await
     }
 

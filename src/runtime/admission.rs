@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
 
+use tokio::sync::{Semaphore, SemaphorePermit};
+
 use super::cell::Cell;
 use super::unavailable;
 use crate::game::Role;
@@ -12,12 +14,30 @@ use crate::wire::{Code, Problem};
 const CALLERS: usize = 68;
 const SECOND_NS: i64 = 1_000_000_000;
 
-#[derive(Default)]
+/// The budget for large bodies is shared by all games, so one caller's stalled uploads must not fill it.
+const UPLOADS_PER_CALLER: usize = 2;
+
 struct Caller {
     /// The uptime at which the caller's requests would all be paid for at its rate.
     paid_at_ns: AtomicI64,
     waiting: AtomicUsize,
     streams: AtomicUsize,
+    uploads: Semaphore,
+    /// One at a time, so that a caller's backlog of them stands behind itself and not ahead of everyone's reads.
+    predictions: Semaphore,
+}
+
+impl Default for Caller {
+    fn default() -> Self {
+        let (paid_at_ns, waiting, streams) = Default::default();
+        Self {
+            paid_at_ns,
+            waiting,
+            streams,
+            uploads: Semaphore::new(UPLOADS_PER_CALLER),
+            predictions: Semaphore::new(1),
+        }
+    }
 }
 
 pub(super) struct Admission {
@@ -98,6 +118,14 @@ impl Cell {
         let (waiting, limit) = (&self.admission.caller(role).waiting, self.shared.settings.max_waiting);
         let refusal = || Problem::new(Code::RateLimited, format!("at most {limit} requests under way at once"));
         take(waiting, limit).then(|| Place(waiting)).ok_or_else(refusal)
+    }
+
+    pub async fn upload_turn(&self, role: Role) -> Option<SemaphorePermit<'_>> {
+        self.admission.caller(Some(role)).uploads.acquire().await.ok()
+    }
+
+    pub async fn prediction_turn(&self, role: Option<Role>) -> Option<SemaphorePermit<'_>> {
+        self.admission.caller(role).predictions.acquire().await.ok()
     }
 
     pub fn wait_to_write(&self) -> Result<Place<'_>, Problem> {

@@ -202,15 +202,15 @@ impl Shared {
             Err(problem) if caller != Credential::Admin => return Err(problem),
             Err(problem) => return self.erase(self.directory.take_damaged(id).ok_or(problem)?, key).await,
         };
+        // Checked first without the lock, which nobody else may make the game wait for.
+        may_delete(cell.keyring.read().role(&caller), &caller)?;
         // Held so that no request comes between the deletion and the closing.
         let mut guard = cell.state.lock().await;
         let Some(state) = guard.as_mut() else { return Err(as_seen_by(&caller, cell.why_closed())) };
-        let (role, durable) = (state.game.frame().role(&caller), cell.outbox.lock().barrier());
+        let (role, durable) = (state.game.keyring().role(&caller), cell.outbox.lock().barrier());
         cell.confirm(durable).await?;
         cell.outbox.lock().check_open().map_err(|problem| as_seen_by(&caller, problem))?;
-        if !role?.is_host() {
-            return Err(Problem::new(Code::Forbidden, "only the host may delete a game"));
-        }
+        may_delete(role, &caller)?;
         let erased = self.erase(cell.claim, key).await;
         cell.close(&erased.clone().err().unwrap_or_else(|| missing(&Credential::Admin)));
         erased
@@ -245,5 +245,13 @@ impl Shared {
         let Some(cell) = self.directory.loaded(stored.id) else { return stored };
         let fresh = cell.frame().await.map(|frame| frame.game(Role::Admin, self.platform.now()));
         fresh.ok().filter(|fresh| fresh.status == stored.status).unwrap_or(stored)
+    }
+}
+
+fn may_delete(role: Option<Role>, caller: &Credential) -> Result<(), Problem> {
+    match role {
+        Some(role) if role.is_host() => Ok(()),
+        Some(_) => Err(Problem::new(Code::Forbidden, "only the host may delete a game")),
+        None => Err(missing(caller)),
     }
 }

@@ -26,6 +26,11 @@ impl GameHandle {
         self.0.open_stream(role)
     }
 
+    /// Waits until the caller may send another large body.
+    pub async fn upload_turn(&self, role: Role) -> Option<tokio::sync::SemaphorePermit<'_>> {
+        self.0.upload_turn(role).await
+    }
+
     /// Applies a call. The reply, or the refusal, comes once all that it could show is durable.
     pub async fn call(&self, call: Call) -> Result<Reply, Problem> {
         let credential = call.credential;
@@ -35,6 +40,7 @@ impl GameHandle {
             // Boxed so that their size is not paid by every call.
             Answer::Repeat(item) => Box::pin(self.first_reply(item)).await,
             Answer::Predict(job) => {
+                let _turn = self.0.prediction_turn(self.role(&credential)).await;
                 Box::pin(self.0.read_aside(move || job.run().map(|prediction| Reply::json(200, &prediction)))).await?
             }
         }

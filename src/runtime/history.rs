@@ -14,6 +14,7 @@ use crate::wire::{self, Code, Problem};
 
 /// A page of events, or a part of a replay, ends once it has this many bytes.
 const PAGE_BYTES: usize = 1 << 20;
+const SYNC_EVENT_BYTES: usize = 4 << 20;
 
 fn damaged(id: Uuid, damage: impl ToString) -> Problem {
     let damage = damage.to_string();
@@ -60,11 +61,13 @@ impl GameHandle {
         if first == range.start && !items.is_empty() { Ok(items) } else { Err(gone(first)) }
     }
 
-    /// Every item of a range.
+    /// The first items of a range, up to about [`SYNC_EVENT_BYTES`] of them.
     pub(super) async fn items(&self, frame: &Frame, stream: Stream, range: Range<u64>) -> Result<Vec<Bytes>, Problem> {
-        let (mut items, mut next) = (Vec::new(), range.start);
-        while next < range.end {
-            items.extend(self.unbroken_page(frame, stream, next..range.end).await?);
+        let (mut items, mut next, mut bytes) = (Vec::new(), range.start, 0);
+        while next < range.end && bytes < SYNC_EVENT_BYTES {
+            let page = self.unbroken_page(frame, stream, next..range.end).await?;
+            bytes += page.iter().map(Bytes::len).sum::<usize>();
+            items.extend(page);
             next = range.start + items.len() as u64;
         }
         Ok(items)

@@ -15,7 +15,7 @@ use crate::game::{Credential, Frame, Reply, Role, Stream, SyncSize};
 use crate::wire::{self, Code, GameStatus, Problem};
 
 /// Encoding more events than this leaves the async workers.
-const MANY_EVENTS: u64 = 256;
+const MANY_EVENT_BYTES: usize = 32 << 10;
 
 pub(crate) struct SyncReply {
     pub cursor: String,
@@ -156,8 +156,10 @@ impl GameHandle {
             frame.sync(role, cursor, now)
         };
         let items = self.items(&frame, Stream::events(role), page.events.clone()).await?;
+        frame.cut_events(role, &mut page, items.len());
         drop(frame);
-        let (id, aside) = (self.0.claim.game, large || items.len() as u64 > MANY_EVENTS);
+        let many_bytes = items.iter().map(Bytes::len).sum::<usize>() > MANY_EVENT_BYTES;
+        let (id, aside) = (self.0.claim.game, large || many_bytes);
         let encode = move || {
             page.reply.events = super::history::events(id, page.events.start, &items)?;
             Ok(Some(SyncReply::new(page.reply, changed)))

@@ -119,7 +119,6 @@ pub struct Clock {
     #[schema(required)]
     pub max_early: Option<u64>,
     /// The time that a paused turn has left until its deadline.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub remaining_ms: Option<u64>,
     /// The time that has passed inside the open real-time tick.
     #[schema(required)]

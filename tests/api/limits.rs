@@ -258,3 +258,66 @@ async fn idempotency_keys_of_a_caller() {
     assert_eq!(insert("2").await, second);
     assert_ne!(insert("1").await, first);
 }
+
+#[tokio::test]
+async fn a_body_of_tiny_objects_is_limited_by_what_it_would_take_once_parsed() {
+    let (_server, game) = game_with(|limits| limits.max_body_bytes = 1 << 20, errands()).await;
+    let order = |objects| json!({"type": "wait", "params": {"ticks": vec![json!({}); objects]}});
+    game.player(0).post("orders", order(50_000)).await.problem(422, "bad_parameters");
+    game.player(0).post("orders", order(70_000)).await.problem_naming(413, "too_large", "too many objects");
+}
+
+#[tokio::test]
+async fn a_sync_is_cut_by_the_bytes_of_its_events_and_loses_none() {
+    let (_server, game) = game_with(|_| {}, errands()).await;
+    let mut page = game.player(0).get("sync").await.ok();
+    let event = json!({"op": "event", "players": [0], "kind": "news", "text": "x".repeat(900_000)});
+    game.host.post("world", json!({"changes": vec![event; 8]})).await.ok();
+    let mut pages = Vec::new();
+    while pages.is_empty() || page["more"] == true {
+        page = game.player(0).get(format!("sync?cursor={}", page["cursor"].as_str().unwrap())).await.ok();
+        pages.push(
+            page["events"].as_array().unwrap().iter().map(|event| event["seq"].as_u64().unwrap()).collect::<Vec<_>>(),
+        );
+    }
+    assert_eq!((pages.len(), pages.concat()), (2, (1..=8).collect()));
+}
+
+#[tokio::test]
+async fn events_in_a_prediction() {
+    let mut request = errands();
+    request["options"]["objects"] = json!(vec![json!({"kind": "cart", "name": "cart", "owner": 0}); 200]);
+    let (_server, game) = game_with(|_| {}, request).await;
+    let objects = game.player(0).get("objects").await.ok();
+    let insert = |object: &Value| json!({"op": "insert", "object": object["id"], "order": wait(1), "repeat": true});
+    let edits: Vec<_> = objects["objects"].as_array().unwrap().iter().map(insert).collect();
+    game.player(0).post("predict", json!({"ticks": 501, "edits": edits})).await.problem_naming(
+        413,
+        "too_large",
+        "100000 events",
+    );
+}
+
+#[tokio::test]
+async fn one_players_stalled_uploads_leave_room_for_anothers() {
+    use tokio::io::AsyncWriteExt as _;
+
+    const UPLOAD: usize = 100_000;
+    let mut settings = ordertick::HttpSettings::default();
+    settings.max_bytes_in_flight = 4 * UPLOAD;
+    let mut limits = Limits::default();
+    (limits.max_body_bytes, limits.max_host_body_bytes) = (UPLOAD, UPLOAD);
+    let server = TestServer::with(|builder| builder.limits(limits).http_settings(settings)).await;
+    let game = server.errands().await;
+    let (token, mut stalled) = (game.player(0).token.unwrap(), Vec::new());
+    for _ in 0..8 {
+        let head = format!("POST /v1/games/{}/orders HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}", game.id);
+        let partial = format!("{head}\r\ncontent-length: {UPLOAD}\r\n\r\n{}", " ".repeat(60_000));
+        let mut socket = tokio::net::TcpStream::connect(server.address).await.unwrap();
+        socket.write_all(partial.as_bytes()).await.unwrap();
+        stalled.push(socket);
+    }
+    for _ in 0..5 {
+        game.player(1).request("POST", "orders").body(padded(&wait(1), UPLOAD)).await.ok();
+    }
+}

@@ -146,8 +146,8 @@ impl Follower {
 
 /// Predict
 ///
-/// For any token of the game. It runs the real rules on a copy of the caller's view and pending inputs, and stores
-/// nothing.
+/// For any token of the game. It runs the real rules on a copy of the caller's view and pending inputs (for
+/// the host and the spectator, everyone's), and stores nothing.
 #[utoipa::path(
     post, path = "/v1/games/{game}/predict", tag = "sync", request_body = Predict,
     responses(

@@ -181,3 +181,13 @@ async fn a_refused_clock_patch_changes_nothing() {
     }
     assert_eq!(game.host.get("").await.ok(), game.created["game"]);
 }
+
+#[tokio::test]
+async fn half_a_quorum_is_refused_and_clearing_either_half_clears_both() {
+    let server = TestServer::start().await;
+    let game = server.errands().await;
+    game.host.patch("clock", json!({"quorum_percent": 50})).await.problem_naming(400, "bad_request", "go together");
+    game.host.patch("clock", json!({"quorum_percent": 50, "quorum_seconds": 9})).await.ok();
+    let clock = game.host.patch("clock", json!({"quorum_percent": null})).await.ok()["clock"].take();
+    assert_eq!((&clock["quorum_percent"], &clock["quorum_seconds"]), (&Value::Null, &Value::Null));
+}
