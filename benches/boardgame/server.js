@@ -1,9 +1,9 @@
 // A boardgame.io server, in memory, whose one move appends an order to one of N queues.
-const { Server } = require("boardgame.io/server");
+const { Server } = require('boardgame.io/server');
 
 const count = Number(process.argv[2]);
 const game = {
-  name: "queues",
+  name: 'queues',
   disableUndo: true,
   setup: () => ({ queues: Array.from({ length: count }, () => []) }),
   moves: {
@@ -16,10 +16,10 @@ const game = {
 
 const { app } = Server({ games: [game], origins: [] });
 // `run` would listen on every interface.
-const listener = app.server.listen(0, "127.0.0.1", () => process.send?.({ port: listener.address().port }));
+const listener = app.server.listen(0, '127.0.0.1', () => process.send?.({ port: listener.address().port }));
 
-process.on("message", () => {
+process.on('message', () => {
   const { user, system } = process.cpuUsage();
   process.send?.({ cpuMicroseconds: user + system });
 });
-process.on("disconnect", () => process.exit());
+process.on('disconnect', () => process.exit());

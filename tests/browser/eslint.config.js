@@ -14,4 +14,5 @@ export default [
     },
   },
   { files: ['tests/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['benches/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
 ];
