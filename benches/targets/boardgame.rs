@@ -16,7 +16,8 @@ pub async fn measure(report: &mut Report, runs: u64) -> Result<()> {
     if !folder.join("node_modules").exists() {
         output(Command::new("npm").args(["install", "--no-package-lock", "--ignore-scripts", "--silent"]), &folder)?;
     }
-    for (queues, target) in [(100, Target::at_least(15.0, 30.0)), (10_000, Target::at_least(300.0, 600.0))] {
+    let cases = [(100, "100", Target::at_least(15.0, 30.0)), (10_000, "10,000", Target::at_least(300.0, 600.0))];
+    for (queues, name, target) in cases {
         let (server, mut ratios) = (Server::start(&[])?, Runs::default());
         for _ in 0..runs {
             let args = ["load.js".to_owned(), queues.to_string(), MATCHES.to_string()];
@@ -24,7 +25,7 @@ pub async fn measure(report: &mut Report, runs: u64) -> Result<()> {
             let ours = inserts::run(&server, MATCHES, MATCHES, queues, Shape::Single).await?;
             ratios.add(theirs_us / ours.cpu_us, format!("{ours}; boardgame.io {theirs_us:.0} µs"));
         }
-        report.add(&format!("Less CPU than boardgame.io, {queues} queues"), "×", Some(target), ratios);
+        report.add(&format!("Less CPU than boardgame.io, {name} queues"), "×", Some(target), ratios);
     }
     Ok(())
 }
