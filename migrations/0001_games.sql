@@ -28,6 +28,7 @@ CREATE TABLE games (
 CREATE INDEX games_by_status ON games (status, id);
 CREATE INDEX games_by_wake_at ON games (wake_at) WHERE wake_at IS NOT NULL;
 
+-- A row that was filed from the inbox holds a run of one game's rows, under the last seq of them.
 CREATE TABLE journal (
     game BYTEA NOT NULL,
     seq  BIGINT NOT NULL,
@@ -35,11 +36,10 @@ CREATE TABLE journal (
     PRIMARY KEY (game, seq)
 );
 
--- Journal rows that are yet to be filed. With no index, a commit for many games writes one page, not one for each.
+-- Journal rows that are yet to be filed: those of one commit end to end, and a label for each with its game and seq.
 CREATE TABLE journal_inbox (
-    game BYTEA NOT NULL,
-    seq  BIGINT NOT NULL,
-    data BYTEA NOT NULL
+    labels BYTEA NOT NULL,
+    data   BYTEA NOT NULL
 );
 
 -- Snapshots and large journal rows, cut up. They count only once a game's head or a journal row names them.

@@ -189,6 +189,7 @@ impl Cell {
             if was_settled {
                 self.shared.writer.enlist(self.clone());
             }
+            self.shared.writer.count_change();
         }
         outbox.touch(|viewer| wake_all || report.changed.contains(viewer));
         let durable = outbox.barrier();

@@ -1,11 +1,13 @@
-//! The one writer. Whatever came in during a commit makes up the next, so there is no timer, and batches grow with load.
+//! The one writer. Whatever came in during a commit makes up the next, so batches grow with load.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::cell::Cell;
 use super::outbox::{MAX_ROW_BYTES, Row};
@@ -15,11 +17,22 @@ use crate::store::{Append, Blob, BlobId, Effects, StoreError};
 const MAX_COMMIT_GAMES: usize = 512;
 const MAX_COMMIT_BYTES: usize = 1 << 20;
 
+/// A commit costs as much CPU as several changes. So once this many are under way at a time, the writer waits for as
+/// many again, most of them from the callers that it has just answered.
+const MIN_CROWD: usize = 8;
+/// Timers round up, so the wait can be up to twice this.
+const MAX_LINGER: Duration = Duration::from_millis(1);
+
 /// The games that have a row to write, in the order that they asked. None is here twice.
 #[derive(Default)]
 pub(super) struct Writer {
     queue: Mutex<VecDeque<Waiting>>,
     work: Notify,
+    /// The changes queued since the last commit began.
+    changes: AtomicUsize,
+    /// How many of them the writer is waiting for; 0 if it is not.
+    awaited: AtomicUsize,
+    gathered: Notify,
 }
 
 /// A game, with the row itself if its effects have already been stored as pieces.
@@ -35,6 +48,25 @@ struct Batch {
 impl Writer {
     pub fn enlist(&self, cell: Arc<Cell>) {
         self.push(cell, None);
+    }
+
+    pub fn count_change(&self) {
+        if self.changes.fetch_add(1, Ordering::SeqCst) + 1 == self.awaited.load(Ordering::SeqCst) {
+            self.gathered.notify_waiters();
+        }
+    }
+
+    /// Waits a little for `crowd` changes, if that is many, and returns how many there are.
+    async fn gather(&self, crowd: usize) -> usize {
+        if crowd >= MIN_CROWD {
+            let gathered = self.gathered.notified();
+            self.awaited.store(crowd, Ordering::SeqCst);
+            if self.changes.load(Ordering::SeqCst) < crowd {
+                let _ = timeout(MAX_LINGER, gathered).await;
+            }
+            self.awaited.store(0, Ordering::SeqCst);
+        }
+        self.changes.swap(0, Ordering::SeqCst)
     }
 
     fn push(&self, cell: Arc<Cell>, staged: Option<Box<Append>>) {
@@ -53,9 +85,7 @@ impl Writer {
         while batch.cells.len() < MAX_COMMIT_GAMES && batch.bytes < MAX_COMMIT_BYTES {
             let Some((cell, staged)) = self.queue.lock().pop_front() else { return };
             let Some(append) = staged.map(|append| *append).or_else(|| next_append(&cell)) else { continue };
-            if let Effects::Inline(effects) = &append.effects {
-                batch.bytes += effects.len();
-            }
+            batch.bytes += append.effects.inline_bytes();
             batch.cells.push(cell);
             batch.appends.push(append);
         }
@@ -96,14 +126,17 @@ impl Shared {
     }
 
     pub(super) async fn write(self: Arc<Self>) {
-        let mut batch = Batch::default();
+        let (writer, mut batch, mut crowd) = (&self.writer, Batch::default(), 0);
         loop {
-            self.writer.fill(&mut batch);
-            if batch.cells.is_empty() {
-                self.writer.work.notified().await;
-            } else {
+            while writer.queue.lock().is_empty() {
+                writer.work.notified().await;
+            }
+            let changes = writer.gather(crowd).await;
+            writer.fill(&mut batch);
+            if !batch.cells.is_empty() {
                 self.commit(&mut batch).await;
             }
+            crowd = changes + writer.changes.load(Ordering::SeqCst);
         }
     }
 

@@ -69,6 +69,15 @@ pub(crate) enum Effects {
     Pieces(Blob),
 }
 
+impl Effects {
+    pub fn inline_bytes(&self) -> usize {
+        match self {
+            Self::Inline(bytes) => bytes.len(),
+            Self::Pieces(_) => 0,
+        }
+    }
+}
+
 /// What is known of a game without loading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Summary {

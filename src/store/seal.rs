@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, Serializer};
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -15,6 +15,49 @@ pub(crate) const FORMAT_VERSION: u8 = 1;
 const TRAILER_BYTES: usize = 9;
 const INLINE: u8 = 0;
 const PIECES: u8 = 1;
+const RUN: u8 = 2;
+
+/// A journal row as it is stored.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Sealed<'a> {
+    pub seq: u64,
+    #[serde(serialize_with = "as_bytes")]
+    pub value: &'a [u8],
+}
+
+fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+impl Sealed<'_> {
+    /// Adds to `rows` this row, or those of the run that it holds, if they come after row `after`.
+    pub fn open(self, game: Uuid, after: u64, rows: &mut Vec<(u64, Effects)>) -> Result<()> {
+        self.open_within(false, game, after, rows)
+    }
+
+    fn open_within(self, in_run: bool, game: Uuid, after: u64, rows: &mut Vec<(u64, Effects)>) -> Result<()> {
+        if self.seq <= after {
+            return Ok(());
+        }
+        let place = Place::Journal(game, self.seq);
+        match place.check(self.value)?.split_last() {
+            Some((&INLINE, effects)) => rows.push((self.seq, Effects::Inline(effects.to_vec()))),
+            Some((&PIECES, blob)) => rows.push((self.seq, Effects::Pieces(place.decode(blob)?))),
+            Some((&RUN, held)) if !in_run => {
+                for row in place.decode::<Vec<Sealed<'_>>>(held)? {
+                    row.open_within(true, game, after, rows)?;
+                }
+            }
+            _ => return Err(place.damaged("is of an unknown kind")),
+        }
+        Ok(())
+    }
+}
+
+/// The size of a sealed row, if it is inline.
+pub(super) fn sealed_bytes(effects: &Effects) -> usize {
+    effects.inline_bytes() + 1 + TRAILER_BYTES
+}
 
 /// Where a value belongs. A value found under another key fails its checksum.
 #[derive(Clone, Copy, Debug)]
@@ -49,25 +92,28 @@ impl Place {
         StoreError::Damaged(format!("{self} {how}"))
     }
 
-    pub fn seal(self, value: Vec<u8>) -> Vec<u8> {
-        self.seal_as(FORMAT_VERSION, value)
-    }
-
-    fn seal_as(self, version: u8, mut value: Vec<u8>) -> Vec<u8> {
+    pub fn seal(self, mut value: Vec<u8>) -> Vec<u8> {
         value.reserve_exact(TRAILER_BYTES);
-        value.push(version);
-        let checksum = self.checksum(&value);
-        value.extend_from_slice(&checksum);
+        self.seal_tail(FORMAT_VERSION, &mut value, 0);
         value
     }
 
+    /// Seals the value that begins at `start`.
+    fn seal_tail(self, version: u8, out: &mut Vec<u8>, start: usize) {
+        out.push(version);
+        let checksum = self.checksum(&out[start..]);
+        out.extend_from_slice(&checksum);
+    }
+
     pub fn open(self, mut stored: Vec<u8>) -> Result<Vec<u8>> {
-        match stored.split_last_chunk() {
-            Some((rest, checksum)) if self.checksum(rest) == *checksum => stored.truncate(rest.len()),
-            _ => return Err(self.damaged("fails its checksum")),
-        }
-        match stored.pop() {
-            Some(..=FORMAT_VERSION) => Ok(stored),
+        stored.truncate(self.check(&stored)?.len());
+        Ok(stored)
+    }
+
+    fn check(self, stored: &[u8]) -> Result<&[u8]> {
+        let checked = stored.split_last_chunk().filter(|(rest, checksum)| self.checksum(rest) == **checksum);
+        match checked.ok_or_else(|| self.damaged("fails its checksum"))?.0.split_last() {
+            Some((..=FORMAT_VERSION, value)) => Ok(value),
             _ => Err(self.damaged("was written by a newer release")),
         }
     }
@@ -80,33 +126,31 @@ impl Place {
         self.decode(&self.open(stored)?)
     }
 
-    pub fn seal_effects(self, effects: &Effects) -> Vec<u8> {
+    pub fn seal_effects(self, effects: &Effects, out: &mut Vec<u8>) {
         let (body, kind) = match effects {
             Effects::Inline(bytes) => (bytes, INLINE),
             Effects::Pieces(blob) => (&encode(blob), PIECES),
         };
-        let mut value = Vec::with_capacity(body.len() + 1 + TRAILER_BYTES);
-        value.extend_from_slice(body);
-        value.push(kind);
+        let start = out.len();
+        out.reserve(body.len() + 1 + TRAILER_BYTES);
+        out.extend_from_slice(body);
+        out.push(kind);
+        self.seal_tail(FORMAT_VERSION, out, start);
+    }
+
+    pub fn seal_run(self, rows: &[Sealed<'_>]) -> Vec<u8> {
+        let mut value = encode(&rows);
+        value.push(RUN);
         self.seal(value)
     }
 
-    pub fn open_effects(self, stored: Vec<u8>) -> Result<Effects> {
-        let mut value = self.open(stored)?;
-        match value.pop() {
-            Some(INLINE) => Ok(Effects::Inline(value)),
-            Some(PIECES) => self.decode(&value).map(Effects::Pieces),
-            _ => Err(self.damaged("is of an unknown kind")),
-        }
-    }
-
-    fn decode<T: DeserializeOwned>(self, value: &[u8]) -> Result<T> {
+    fn decode<'a, T: Deserialize<'a>>(self, value: &'a [u8]) -> Result<T> {
         postcard::from_bytes(value).map_err(|_| self.damaged("is malformed"))
     }
 }
 
 fn encode(record: &impl Serialize) -> Vec<u8> {
-    // Records hold only integers, which always encode.
+    // Records hold only integers and bytes, which always encode.
     postcard::to_stdvec(record).unwrap_or_default()
 }
 
@@ -133,16 +177,24 @@ mod tests {
     const GAME: Uuid = Uuid::from_u128(7);
     const PLACE: Place = Place::Journal(GAME, 3);
 
+    fn open(value: &[u8]) -> Result<Vec<(u64, Effects)>> {
+        let mut rows = Vec::new();
+        Sealed { seq: 3, value }.open(GAME, 0, &mut rows).map(|()| rows)
+    }
+
     proptest! {
         #[test]
-        fn any_flipped_bit_or_cut_is_noticed(value: Vec<u8>, at: prop::sample::Index, bit in 0..8u8) {
-            let effects = Effects::Inline(value);
-            let mut stored = PLACE.seal_effects(&effects);
-            prop_assert_eq!(PLACE.open_effects(stored.clone()), Ok(effects));
+        fn any_flipped_bit_or_cut_is_noticed(value: Vec<u8>, in_run: bool, at: prop::sample::Index, bit in 0..8u8) {
+            let (effects, mut stored) = (Effects::Inline(value), Vec::new());
+            PLACE.seal_effects(&effects, &mut stored);
+            if in_run {
+                stored = PLACE.seal_run(&[Sealed { seq: 3, value: &stored }]);
+            }
+            prop_assert_eq!(open(&stored), Ok(vec![(3, effects)]));
             let at = at.index(stored.len());
-            prop_assert!(PLACE.open_effects(stored[..at].to_vec()).is_err());
+            prop_assert!(open(&stored[..at]).is_err());
             stored[at] ^= 1u8 << bit;
-            prop_assert!(PLACE.open_effects(stored).is_err());
+            prop_assert!(open(&stored).is_err());
         }
     }
 
@@ -156,7 +208,8 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_refused() {
-        let stored = PLACE.seal_as(FORMAT_VERSION + 1, Vec::new());
+        let mut stored = Vec::new();
+        PLACE.seal_tail(FORMAT_VERSION + 1, &mut stored, 0);
         assert_eq!(PLACE.open(stored), Err(PLACE.damaged("was written by a newer release")));
     }
 }

@@ -7,7 +7,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor, Row};
 
 use super::open::{Target, newer_release, private, unusable};
-use super::{bytes, uuid};
+use super::{ROWS_PER_STATEMENT, bytes, inbox, tuples, uuid};
 use crate::store::seal::Place;
 use crate::store::{Identity, Result, StoreError};
 
@@ -36,7 +36,7 @@ const TABLES: &[(&str, &str, &[Column])] = &[
         ],
     ),
     ("journal", "journal", &[Bytes("game"), Number("seq"), Bytes("data")]),
-    ("journal_inbox", "journal", &[Bytes("game"), Number("seq"), Bytes("data")]),
+    ("journal_inbox", "journal_inbox", &[Bytes("labels"), Bytes("data")]),
     ("pieces", "pieces", &[Bytes("game"), Number("seq"), Number("attempt"), Number("piece"), Bytes("data")]),
     (
         "archive",
@@ -54,7 +54,6 @@ const TABLES: &[(&str, &str, &[Column])] = &[
     ("request_keys", "request_keys", &[Bytes("id"), Number("written_at"), Bytes("data")]),
     ("trash", "trash", &[Bytes("game"), Number("purge_at")]),
 ];
-const ROWS_PER_INSERT: usize = 64;
 
 /// Copies the database at `url`, which may be in use, to a new `file`. Returns the number of games.
 pub(crate) async fn backup(url: &str, file: &Path) -> Result<u64> {
@@ -132,7 +131,7 @@ async fn make_room(db: &mut AnyConnection, postgres: bool) -> Result<()> {
     for (_, table, _) in TABLES {
         db.execute(AssertSqlSafe(format!("DELETE FROM {table}"))).await?;
     }
-    Ok(db.execute("DELETE FROM journal_inbox").await.map(drop)?)
+    Ok(())
 }
 
 /// Opens a database without changing it, in a transaction that sees one moment.
@@ -158,7 +157,7 @@ async fn copy_tables(source: &mut AnyConnection, copy: &mut AnyConnection) -> Re
             let row = rows.try_next().await?;
             let ended = row.is_none();
             batch.extend(row);
-            if batch.len() == ROWS_PER_INSERT || (ended && !batch.is_empty()) {
+            if batch.len() == ROWS_PER_STATEMENT || (ended && !batch.is_empty()) {
                 insert(copy, &format!("{to} ({names})"), columns, &std::mem::take(&mut batch)).await?;
             }
             if ended {
@@ -166,15 +165,15 @@ async fn copy_tables(source: &mut AnyConnection, copy: &mut AnyConnection) -> Re
             }
         }
     }
+    // Only SQLite looks in the inbox.
+    inbox::file(copy).await?;
     let games: i64 = sqlx::query_scalar("SELECT count(*) FROM games").fetch_one(copy).await?;
     Ok(games as u64)
 }
 
 async fn insert(db: &mut AnyConnection, into: &str, columns: &[Column], rows: &[AnyRow]) -> sqlx::Result<()> {
-    let tuple =
-        |row| (1..=columns.len()).map(|n| format!("${}", row * columns.len() + n)).collect::<Vec<_>>().join(",");
-    let values = (0..rows.len()).map(tuple).collect::<Vec<_>>().join("),(");
-    let mut query = sqlx::query(AssertSqlSafe(format!("INSERT INTO {into} VALUES ({values})")));
+    let values = tuples(rows.len(), columns.len());
+    let mut query = sqlx::query(AssertSqlSafe(format!("INSERT INTO {into} VALUES {values}")));
     for row in rows {
         for (index, column) in columns.iter().enumerate() {
             query = match column {

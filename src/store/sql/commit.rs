@@ -1,65 +1,36 @@
 //! The group commit: one row for each of many games, in as few statements and pages as can be.
 
-use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use sqlx::{AnyConnection, AssertSqlSafe, Executor};
 use uuid::Uuid;
 
-use super::{SqlStore, bytes, id, uuid};
+use super::{ROWS_PER_STATEMENT, SqlStore, bytes, id, inbox, tuples, uuid};
 use crate::store::seal::Place;
-use crate::store::{Append, Effects, Summary};
-
-const ROWS_PER_STATEMENT: usize = 64;
-/// With fewer games than this, filing a row at once writes no more pages than filing it later.
-const INBOX_MIN_GAMES: usize = 4;
-/// Rows larger than this fill pages of their own anyway.
-const INBOX_MAX_ROW_BYTES: usize = 1024;
-/// Every load scans the inbox, and filing it holds up commits.
-const INBOX_CAPACITY: usize = 2048;
-
-pub(super) const FILE_INBOX: &str = "
-    INSERT INTO journal (game, seq, data) SELECT game, seq, data FROM journal_inbox WHERE true ORDER BY game, seq
-    ON CONFLICT DO NOTHING;
-    DELETE FROM journal_inbox";
+use crate::store::{Append, Summary};
 
 /// The text of each insert, by its number of rows less one.
-pub(super) struct Inserts {
-    journal: Vec<Arc<str>>,
-    inbox: Vec<Arc<str>>,
-}
-
-impl Inserts {
-    pub fn new(postgres: bool) -> Self {
-        let all = |text: &dyn Fn(usize) -> String| (1..=ROWS_PER_STATEMENT).map(|rows| text(rows).into()).collect();
-        if postgres {
-            return Self { journal: all(&fenced_insert), inbox: Vec::new() };
-        }
-        let values = |rows| vec!["(?,?,?)"; rows].join(",");
-        Self {
-            journal: all(&|rows| format!("INSERT OR IGNORE INTO journal (game, seq, data) VALUES {}", values(rows))),
-            inbox: all(&|rows| format!("INSERT INTO journal_inbox (game, seq, data) VALUES {}", values(rows))),
-        }
-    }
+pub(super) fn inserts(postgres: bool) -> Vec<Arc<str>> {
+    let plain = |rows| format!("INSERT OR IGNORE INTO journal (game, seq, data) VALUES {}", tuples(rows, 3));
+    (1..=ROWS_PER_STATEMENT).map(|rows| if postgres { fenced_insert(rows) } else { plain(rows) }.into()).collect()
 }
 
 /// The share lock makes a takeover wait for this commit, or this commit see the takeover's epoch.
 fn fenced_insert(rows: usize) -> String {
-    let mut values = String::new();
-    for n in (0..rows).map(|row| row * 4) {
-        let _ = write!(values, "{}(${},${},${},${})", if n == 0 { "" } else { "," }, n + 1, n + 2, n + 3, n + 4);
-    }
     format!(
         "INSERT INTO journal (game, seq, data)
-         SELECT r.game, r.seq, r.data FROM (VALUES {values}) AS r (game, seq, data, epoch)
+         SELECT r.game, r.seq, r.data FROM (VALUES {}) AS r (game, seq, data, epoch)
          JOIN games ON games.id = r.game AND games.epoch = r.epoch FOR SHARE OF games
-         ON CONFLICT DO NOTHING RETURNING game"
+         ON CONFLICT DO NOTHING RETURNING game",
+        tuples(rows, 4)
     )
 }
 
 fn sealed(append: &Append) -> Vec<u8> {
-    Place::Journal(append.claim.game, append.seq).seal_effects(&append.effects)
+    let mut value = Vec::new();
+    Place::Journal(append.claim.game, append.seq).seal_effects(&append.effects, &mut value);
+    value
 }
 
 impl SqlStore {
@@ -73,18 +44,23 @@ impl SqlStore {
                 refused.push(append.claim.game);
             }
         }
-        let file_inbox = self.inbox_rows.load(Ordering::Relaxed) >= INBOX_CAPACITY;
-        let one_statement =
-            !file_inbox && rows.len() <= ROWS_PER_STATEMENT && rows.iter().all(|row| row.summary.is_none());
+        let to_inbox = !self.target.is_postgres() && inbox::suits(&rows);
+        let file_inbox = self.inbox_bytes.load(Ordering::Relaxed) >= inbox::CAPACITY_BYTES;
+        let one_insert = to_inbox || rows.len() <= ROWS_PER_STATEMENT;
+        let one_statement = one_insert && !file_inbox && rows.iter().all(|row| row.summary.is_none());
         if !one_statement {
             db.execute(self.target.begin()).await?;
         }
         if file_inbox {
-            db.execute(FILE_INBOX).await?;
-            self.inbox_rows.store(0, Ordering::Relaxed);
+            inbox::file(db).await?;
+            self.inbox_bytes.store(0, Ordering::Relaxed);
         }
-        for rows in rows.chunks(ROWS_PER_STATEMENT) {
-            refused.extend(self.insert(db, rows).await?);
+        if to_inbox {
+            self.inbox_bytes.fetch_add(inbox::put(db, &rows).await?, Ordering::Relaxed);
+        } else {
+            for rows in rows.chunks(ROWS_PER_STATEMENT) {
+                refused.extend(self.insert(db, rows).await?);
+            }
         }
         for row in rows {
             if let Some(summary) = row.summary.as_ref().filter(|_| !refused.contains(&row.claim.game)) {
@@ -100,9 +76,7 @@ impl SqlStore {
     /// Returns the games whose rows did not go in.
     async fn insert(&self, db: &mut AnyConnection, rows: &[&Append]) -> sqlx::Result<Vec<Uuid>> {
         let postgres = self.target.is_postgres();
-        let to_inbox = !postgres && suits_inbox(rows);
-        let texts = if to_inbox { &self.inserts.inbox } else { &self.inserts.journal };
-        let mut query = sqlx::query(AssertSqlSafe(texts[rows.len() - 1].clone()));
+        let mut query = sqlx::query(AssertSqlSafe(self.inserts[rows.len() - 1].clone()));
         for row in rows {
             query = query.bind(id(row.claim.game)).bind(row.seq as i64).bind(sealed(row));
             if postgres {
@@ -115,19 +89,8 @@ impl SqlStore {
             return Ok(rows.iter().map(|row| row.claim.game).filter(|game| !stored.contains(game)).collect());
         }
         let stored = query.execute(&mut *db).await?.rows_affected();
-        if to_inbox {
-            self.inbox_rows.fetch_add(rows.len(), Ordering::Relaxed);
-        }
         if stored == rows.len() as u64 { Ok(Vec::new()) } else { conflicts(db, rows).await }
     }
-}
-
-fn suits_inbox(rows: &[&Append]) -> bool {
-    let size = |row: &&Append| match &row.effects {
-        Effects::Inline(bytes) => bytes.len(),
-        Effects::Pieces(_) => 0,
-    };
-    rows.len() >= INBOX_MIN_GAMES && rows.iter().map(size).sum::<usize>() <= rows.len() * INBOX_MAX_ROW_BYTES
 }
 
 async fn conflicts(db: &mut AnyConnection, rows: &[&Append]) -> sqlx::Result<Vec<Uuid>> {

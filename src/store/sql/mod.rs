@@ -2,6 +2,7 @@
 
 mod backup;
 mod commit;
+mod inbox;
 mod lane;
 mod open;
 mod owners;
@@ -29,6 +30,7 @@ use lane::Lane;
 use open::Target;
 
 const READ_CONNECTIONS: usize = 4;
+const ROWS_PER_STATEMENT: usize = 64;
 /// How many large writes SQLite's log takes before they are copied to the database, away from the writer.
 const WRITES_PER_CHECKPOINT: usize = 4;
 
@@ -44,8 +46,8 @@ pub(crate) struct SqlStore {
     chore_turn: tokio::sync::Mutex<()>,
     large_writes: AtomicUsize,
     local_claims: owners::LocalClaims,
-    inserts: commit::Inserts,
-    inbox_rows: AtomicUsize,
+    inserts: Vec<Arc<str>>,
+    inbox_bytes: AtomicUsize,
 }
 
 impl SqlStore {
@@ -54,8 +56,7 @@ impl SqlStore {
         let target = Target::parse(url)?;
         let file_lock = Mutex::new(target.lock()?);
         let mut connection = target.prepare().await?;
-        let inbox_rows: i64 =
-            sqlx::query_scalar("SELECT count(*) FROM journal_inbox").fetch_one(&mut connection).await?;
+        let inbox_bytes = inbox::size(&mut connection).await?;
         connection.close().await?;
         let failures = Arc::default();
         Ok(Self {
@@ -67,8 +68,8 @@ impl SqlStore {
             chore_turn: tokio::sync::Mutex::default(),
             large_writes: AtomicUsize::new(0),
             local_claims: owners::LocalClaims::default(),
-            inserts: commit::Inserts::new(target.is_postgres()),
-            inbox_rows: AtomicUsize::new(inbox_rows as usize),
+            inserts: commit::inserts(target.is_postgres()),
+            inbox_bytes: AtomicUsize::new(inbox_bytes),
             target,
         })
     }
@@ -221,7 +222,7 @@ impl Store for SqlStore {
     }
 
     async fn journal(&self, game: Uuid, seq: u64) -> Result<Vec<(u64, Effects)>> {
-        self.reads.run(async |db| read::journal(db, game, seq).await).await?
+        self.reads.run(async |db| read::journal(db, game, seq, !self.target.is_postgres()).await).await?
     }
 
     async fn archive(&self, game: Uuid, stream: i64, item: u64) -> Result<Option<Chunk>> {
@@ -258,6 +259,12 @@ impl Store for SqlStore {
     async fn purge(&self, now: i64, keys_since: i64) -> Result<bool> {
         self.transaction(async |db| write::purge(db, now, keys_since).await).await
     }
+}
+
+/// The placeholders for rows of values: `($1,$2),($3,$4)`.
+fn tuples(rows: usize, columns: usize) -> String {
+    let tuple = |row| (1..=columns).map(|n| format!("${}", row * columns + n)).collect::<Vec<_>>().join(",");
+    format!("({})", (0..rows).map(tuple).collect::<Vec<_>>().join("),("))
 }
 
 fn id(game: Uuid) -> Vec<u8> {

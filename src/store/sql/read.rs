@@ -4,8 +4,8 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 use uuid::Uuid;
 
-use super::{bytes, id, number, uuid};
-use crate::store::seal::Place;
+use super::{bytes, id, inbox, number, uuid};
+use crate::store::seal::{Place, Sealed};
 use crate::store::{BlobId, Chunk, Effects, Head, Listed, Result, Summary};
 
 type Checked<T> = sqlx::Result<Result<T>>;
@@ -32,15 +32,32 @@ pub(super) async fn piece(db: &mut AnyConnection, game: Uuid, blob: BlobId, piec
     Ok(row.ok_or_else(|| place.damaged("is missing")).and_then(|row| place.open(bytes(&row, 0))))
 }
 
-pub(super) async fn journal(db: &mut AnyConnection, game: Uuid, seq: u64) -> Checked<Vec<(u64, Effects)>> {
-    let text = "SELECT seq, data FROM journal WHERE game = $1 AND seq > $2
-                UNION ALL SELECT seq, data FROM journal_inbox WHERE game = $1 AND seq > $2 ORDER BY seq";
-    let rows = sqlx::query(text).bind(id(game)).bind(seq as i64).fetch_all(db).await?;
-    let open = |row: AnyRow| {
-        let seq = number(&row, 0);
-        Ok((seq, Place::Journal(game, seq).open_effects(bytes(&row, 1))?))
+pub(super) async fn journal(
+    db: &mut AnyConnection,
+    game: Uuid,
+    after: u64,
+    with_inbox: bool,
+) -> Checked<Vec<(u64, Effects)>> {
+    // One statement, so that it sees both tables at one moment.
+    let text = match with_inbox {
+        false => "SELECT seq, data FROM journal WHERE game = $1 AND seq > $2",
+        true => {
+            "SELECT seq, data, x'' FROM journal WHERE game = $1 AND seq > $2
+                 UNION ALL SELECT 0, data, labels FROM journal_inbox WHERE instr(labels, $1) > 0"
+        }
     };
-    Ok(rows.into_iter().map(open).collect())
+    let stored = sqlx::query(text).bind(id(game)).bind(after as i64).fetch_all(db).await?;
+    let mut rows = Vec::new();
+    let opened = stored.into_iter().try_for_each(|row| {
+        let (data, labels) = (bytes(&row, 1), if with_inbox { bytes(&row, 2) } else { Vec::new() });
+        if labels.is_empty() {
+            return Sealed { seq: number(&row, 0), value: &data }.open(game, after, &mut rows);
+        }
+        let mut own = inbox::unpack(&labels, &data).filter(|(owner, _)| *owner == game);
+        own.try_for_each(|(_, sealed)| sealed.open(game, after, &mut rows))
+    });
+    rows.sort_by_key(|(seq, _)| *seq);
+    Ok(opened.map(|()| rows))
 }
 
 pub(super) async fn archive(db: &mut AnyConnection, game: Uuid, stream: i64, item: u64) -> Checked<Option<Chunk>> {

@@ -90,6 +90,52 @@ async fn commits_of_many_games_read_back_in_order_also_from_a_backup() {
 }
 
 #[tokio::test]
+async fn rows_read_back_from_any_point_whether_committed_alone_or_with_others() {
+    let (store, url, _directory) = open().await;
+    let mut claims = Vec::new();
+    for _ in 0..8 {
+        claims.push(create(&store).await);
+    }
+    // Enough to fill the inbox once, and half again.
+    let (last, row) = (128, |seq: u64| Effects::Inline(vec![seq as u8; 2000]));
+    for seq in 1..=last {
+        let appends: Vec<_> = claims.iter().map(|&claim| Append { effects: row(seq), ..append(claim, seq) }).collect();
+        for appends in appends.chunks(if seq % 5 == 0 { 1 } else { claims.len() }) {
+            assert_eq!(store.commit(appends).await, Ok(vec![]));
+        }
+    }
+    if !store.target.is_postgres() {
+        assert!((1..60).contains(&count(&store, "journal_inbox").await), "some commits were filed, and some not");
+    }
+    store.close().await;
+    let store = SqlStore::open(&url).await.unwrap();
+    for (Claim { game, .. }, after) in claims.into_iter().zip([0, 1, 5, 37, 90, 101, last - 1, last]) {
+        let head = Blob { id: BlobId { seq: after, attempt: 7 }, pieces: 0, bytes: 0 };
+        assert_eq!(store.set_head(claim(&store, game).await, head).await, Ok(true));
+        while store.sweep(game, head.id, KEEP_ALL).await.unwrap() {}
+        assert_eq!(store.journal(game, after).await, Ok((after + 1..=last).map(|seq| (seq, row(seq))).collect()));
+    }
+}
+
+#[tokio::test]
+async fn damage_to_a_shared_commit_stops_one_game_before_and_after_it_is_filed() {
+    let directory = TempDir::new().unwrap();
+    let store = &SqlStore::open(&format!("sqlite://{}/inbox.db", directory.path().display())).await.unwrap();
+    let claims = [create(store).await, create(store).await, create(store).await, create(store).await];
+    store.commit(&claims.map(|claim| append(claim, 1))).await.unwrap();
+    let damage = "UPDATE journal_inbox SET data = CAST(x'ff' || substr(data, 2) AS BLOB)";
+    store.chore(async |db| db.execute(damage).await).await.unwrap();
+    for commits in [1, 0] {
+        assert_eq!(count(store, "journal_inbox").await, commits);
+        assert!(matches!(store.journal(claims[0].game, 0).await, Err(StoreError::Damaged(_))));
+        for sound in &claims[1..] {
+            assert_eq!(store.journal(sound.game, 0).await, Ok(vec![(1, effects(1))]));
+        }
+        store.chore(async |db| inbox::file(db).await).await.unwrap();
+    }
+}
+
+#[tokio::test]
 async fn a_stale_claim_or_a_taken_seq_fails_that_game_alone() {
     let (store, ..) = &open().await;
     let (stale, taken, sound) = (create(store).await, create(store).await, create(store).await);

@@ -1,10 +1,9 @@
 //! Every write but the group commit. Each is small enough that commits never wait long behind it.
 
-use sqlx::{AnyConnection, Executor};
+use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use super::commit::FILE_INBOX;
-use super::{bytes, id, uuid};
+use super::{bytes, id, inbox, uuid};
 use crate::store::seal::Place;
 use crate::store::{Blob, BlobId, Chunk, Identity, NewGame, RequestKey, Retention};
 
@@ -144,7 +143,7 @@ pub(super) async fn purge(db: &mut AnyConnection, now: i64, keys_since: i64) -> 
                 RETURNING game";
     let rows = sqlx::query(next).bind(now).fetch_all(&mut *db).await?;
     let Some(game) = rows.first().map(|row| uuid(row, 0)).transpose()? else { return Ok(false) };
-    db.execute(FILE_INBOX).await?;
+    inbox::file(db).await?;
     // No attempt is negative, so this keeps nothing.
     let beyond = BlobId { seq: i64::MAX as u64, attempt: -1 };
     let nothing = Retention { aged_stream: 0, written_since: i64::MAX, since_tick: i64::MAX as u64 };
