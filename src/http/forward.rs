@@ -67,8 +67,8 @@ impl Forwarder {
     }
 }
 
-pub(super) async fn forward(incoming: Incoming, game: Uuid, node: String) -> Outcome<Response> {
-    let Incoming { app, head, body, .. } = incoming;
+pub(super) async fn forward(incoming: Box<Incoming>, game: Uuid, node: String) -> Outcome<Response> {
+    let Incoming { app, head, body, .. } = *incoming;
     if head.headers.contains_key(HOP) {
         return Err(moving());
     }

@@ -3,28 +3,30 @@
 mod auth;
 mod body;
 mod cors;
+mod dispatch;
 mod forward;
-mod observe;
 mod openapi;
+mod pages;
 mod params;
 mod reply;
 mod request;
 mod routes;
+mod table;
 mod web;
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::routing::any;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::body::BodyPolicy;
 pub(crate) use self::cors::Cors;
+pub(crate) use self::dispatch::answer;
 pub(crate) use self::forward::Forwarder;
 use crate::Limits;
 use crate::game::TokenHash;
 use crate::runtime::Runtime;
-use crate::wire::{Code, Problem};
 
 /// What every handler shares.
 pub(crate) struct App {
@@ -41,22 +43,9 @@ pub(crate) struct App {
     pub draining: CancellationToken,
 }
 
+/// Each route is named, so that an application's own fallback and route layers treat them as they do its own.
 pub(crate) fn router(app: Arc<App>) -> Router {
-    let (api, _) = routes::all().split_for_parts();
-    api.merge(routes::pages())
-        .with_state(app.clone())
-        .merge(web::routes())
-        .fallback(async |request| refuse(Code::NotFound, request))
-        .method_not_allowed_fallback(async |request| refuse(Code::MethodNotAllowed, request))
-        .layer(axum::middleware::from_fn_with_state(app, observe::observe))
-}
-
-fn refuse(code: Code, request: Request) -> Problem {
-    let (head, body) = request.into_parts();
-    drop(body::Unread::new(&head.headers, body));
-    let (method, path) = (head.method, head.uri.path());
-    match code {
-        Code::MethodNotAllowed => Problem::new(code, format!("{path:.200} does not take {method}")),
-        _ => Problem::new(code, format!("there is no route {method} {path:.200}; /docs lists them")),
-    }
+    let answer = move |request| answer(&app, request);
+    let routes = table::ROUTES.iter().fold(Router::new(), |all, route| all.route(&route.pattern, any(answer.clone())));
+    routes.fallback(answer)
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use axum::extract::RawPathParams;
 use axum::http::request::Parts;
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -18,12 +18,20 @@ const MAX_KEY_BYTES: usize = 255;
 const DEFAULT_PAGE_ITEMS: u64 = 1000;
 const MAX_PAGE_ITEMS: u64 = 10_000;
 
-pub(super) struct PathParams(pub RawPathParams);
+#[derive(Default)]
+pub(super) struct PathParams(Vec<(&'static str, String)>);
 
 impl PathParams {
-    /// The last of that name, since the prefix that the router is mounted under may have parameters of its own.
-    fn text(&self, name: &str) -> &str {
-        self.0.iter().filter(|(key, _)| *key == name).last().map_or("", |(_, value)| value)
+    pub fn new(found: &matchit::Params<'static, '_>) -> Self {
+        let decode = |text: &str| match text.contains('%') {
+            true => percent_decode_str(text).decode_utf8_lossy().into_owned(),
+            false => text.to_owned(),
+        };
+        Self(found.iter().map(|(name, text)| (name, decode(text))).collect())
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        self.0.iter().find(|(key, _)| *key == name).map_or("", |(_, value)| value)
     }
 
     pub fn uuid(&self, name: &str) -> Outcome<Uuid> {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
+use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
@@ -12,16 +12,26 @@ use uuid::Uuid;
 use super::auth::{self, Audience};
 use super::body::{Charge, Unread};
 use super::params::{self, NoQuery, PathParams};
-use super::reply::{Outcome, bad_request};
+use super::reply::Outcome;
 use super::{App, forward};
 use crate::game::{Call, Command, Credential, Frame, Idempotency, Role};
 use crate::runtime::{GameHandle, Located};
 use crate::wire::{Code, Problem};
 
-/// A request whose body has yet to be read.
+/// What a handler takes: a request that has passed some checks. One that has not is answered here.
+pub(super) trait Extract: Sized + Send {
+    fn extract(incoming: Box<Incoming>) -> impl Future<Output = Result<Self, Box<Response>>> + Send;
+}
+
+fn refuse(problem: Problem) -> Box<Response> {
+    Box::new(problem.into_response())
+}
+
+/// A request whose body has yet to be read. It is large, and so passed in a box.
 pub(super) struct Incoming {
     pub app: Arc<App>,
     pub head: Parts,
+    pub path: PathParams,
     pub body: Unread,
     pub credential: Credential,
     body_fingerprint: u64,
@@ -29,19 +39,25 @@ pub(super) struct Incoming {
     _charge: Charge,
 }
 
-impl FromRequest<Arc<App>> for Incoming {
-    type Rejection = std::convert::Infallible;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Self::Rejection> {
-        Ok(Self::new(request, app))
+impl Extract for Box<Incoming> {
+    async fn extract(incoming: Self) -> Result<Self, Box<Response>> {
+        Ok(incoming)
     }
 }
 
 impl Incoming {
-    fn new(request: Request, app: &Arc<App>) -> Self {
+    pub fn new(request: Request, path: PathParams, app: &Arc<App>) -> Box<Self> {
         let (head, body) = request.into_parts();
         let (credential, body) = (app.credential(auth::bearer(&head.headers)), Unread::new(&head.headers, body));
-        Self { app: app.clone(), head, body, credential, body_fingerprint: 0, _charge: Charge::default() }
+        Box::new(Self {
+            app: app.clone(),
+            head,
+            path,
+            body,
+            credential,
+            body_fingerprint: 0,
+            _charge: Charge::default(),
+        })
     }
 
     pub fn require_admin(&self) -> Outcome<()> {
@@ -62,40 +78,35 @@ impl Incoming {
     pub fn idempotency(&self) -> Outcome<Option<Idempotency>> {
         params::idempotency(&self.head, self.body_fingerprint)
     }
-
-    async fn path(&mut self) -> Outcome<(Uuid, PathParams)> {
-        let path = RawPathParams::from_request_parts(&mut self.head, &()).await;
-        let path = PathParams(path.map_err(|_| bad_request("path: it is not UTF-8"))?);
-        Ok((path.uuid("game")?, path))
-    }
 }
 
 /// A request for a game that no other node serves; one for another node's game is answered by forwarding it.
 pub(super) struct Local {
-    pub incoming: Incoming,
+    pub incoming: Box<Incoming>,
     pub id: Uuid,
-    pub path: PathParams,
     /// `None` if there is no such game; an error if it cannot be loaded, which must not keep it from being deleted.
     pub game: Outcome<Option<GameHandle>>,
 }
 
-impl Local {
-    async fn locate(mut incoming: Incoming) -> Result<Self, Response> {
-        let (id, path) = incoming.path().await.map_err(Problem::into_response)?;
+impl Extract for Local {
+    async fn extract(incoming: Box<Incoming>) -> Result<Self, Box<Response>> {
+        let id = incoming.path.uuid("game").map_err(refuse)?;
         let game = match incoming.app.runtime.locate(id).await {
             Ok(Located::Here(game)) => Ok(Some(game)),
             Ok(Located::Missing) => Ok(None),
             Err(problem) => Err(problem),
             // Boxed so that the usual path does not carry this one's state.
             Ok(Located::Elsewhere(node)) => {
-                return Err(Box::pin(forward::forward(incoming, id, node.to_string())).await.into_response());
+                return Err(Box::pin(forward::forward(incoming, id, node.to_string())).await.into_response().into());
             }
         };
-        Ok(Self { incoming, id, path, game })
+        Ok(Self { incoming, id, game })
     }
+}
 
+impl Local {
     fn admit<A: Audience, Q: DeserializeOwned + Default>(self) -> Outcome<GameRequest<A, Q>> {
-        let Self { incoming, id, path, game } = self;
+        let Self { incoming, id, game } = self;
         let game = game?.ok_or_else(|| match incoming.credential {
             Credential::Admin => Problem::new(Code::UnknownGame, format!("there is no game {id}")),
             _ => auth::stranger(),
@@ -105,40 +116,28 @@ impl Local {
         if !A::admits(role) {
             return Err(Problem::new(Code::Forbidden, format!("only {} may do this", A::WHO)));
         }
-        Ok(GameRequest { query: incoming.query()?, incoming, path, game, role, audience: PhantomData })
-    }
-}
-
-impl FromRequest<Arc<App>> for Local {
-    type Rejection = Response;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Response> {
-        Self::locate(Incoming::new(request, app)).await
+        Ok(GameRequest { query: incoming.query()?, incoming, game, role, audience: PhantomData })
     }
 }
 
 /// A request from one of `A` for a game on this node, with a query of shape `Q`.
 pub(super) struct GameRequest<A, Q = NoQuery> {
-    pub incoming: Incoming,
-    pub path: PathParams,
+    pub incoming: Box<Incoming>,
     pub query: Q,
     pub game: GameHandle,
     pub role: Role,
     audience: PhantomData<A>,
 }
 
-impl<A: Audience, Q: DeserializeOwned + Default + Send> FromRequest<Arc<App>> for GameRequest<A, Q> {
-    type Rejection = Response;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Response> {
-        let mut incoming = Incoming::new(request, app);
+impl<A: Audience, Q: DeserializeOwned + Default + Send> Extract for GameRequest<A, Q> {
+    async fn extract(mut incoming: Box<Incoming>) -> Result<Self, Box<Response>> {
         if A::TOKEN_IN_QUERY && incoming.credential == Credential::None {
-            incoming.credential = app.credential(params::access_token(&incoming.head).as_deref());
+            incoming.credential = incoming.app.credential(params::access_token(&incoming.head).as_deref());
         }
         if incoming.credential == Credential::None {
-            return Err(auth::no_token().into_response());
+            return Err(refuse(auth::no_token()));
         }
-        Local::locate(incoming).await?.admit().map_err(Problem::into_response)
+        Local::extract(incoming).await?.admit().map_err(refuse)
     }
 }
 

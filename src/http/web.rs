@@ -1,10 +1,11 @@
 //! The web client: the files of `web/`, embedded as they are.
 
-use axum::Router;
 use axum::extract::OriginalUri;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse as _, Redirect, Response};
-use axum::routing::get;
+
+use super::request::Incoming;
+use super::table::{Handler, handler};
 
 /// Only this server's own files run, nothing can be parsed as markup, and no other site can frame the page.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -81,16 +82,18 @@ const FILES: &[File] = files![
     "queue/sender.js",
 ];
 
-pub(super) fn routes() -> Router {
-    let serve = |file: File| get(async move |headers: HeaderMap| file.reply(&headers));
-    let pages = Router::new().route("/", get(root)).route("/index.html", serve(PAGE));
-    FILES.iter().fold(pages, |router, file| router.route(&format!("/web/{}", file.name), serve(*file)))
+pub(super) fn handlers() -> impl Iterator<Item = (String, Handler)> {
+    let serve =
+        |file: File| handler(move |request: Box<Incoming>| std::future::ready(file.reply(&request.head.headers)));
+    let pages = [("/".to_owned(), handler(root)), ("/index.html".to_owned(), serve(PAGE))];
+    pages.into_iter().chain(FILES.iter().map(move |file| (format!("/web/{}", file.name), serve(*file))))
 }
 
 /// Nested at `/orders`, the page's relative URLs would lose that prefix, and axum has no route for `/orders/`.
-async fn root(OriginalUri(uri): OriginalUri, headers: HeaderMap) -> Response {
+async fn root(request: Box<Incoming>) -> Response {
+    let uri = request.head.extensions.get().map_or(&request.head.uri, |OriginalUri(uri)| uri);
     match uri.path().rsplit('/').next() {
-        None | Some("") => PAGE.reply(&headers),
+        None | Some("") => PAGE.reply(&request.head.headers),
         Some(prefix) => Redirect::temporary(&format!("./{prefix}/index.html")).into_response(),
     }
 }

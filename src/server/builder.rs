@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::connection::Connections;
 use super::{HttpSettings, Inner, Server};
 use crate::game::TokenHash;
-use crate::http::{self, App, BodyPolicy, Cors, Forwarder};
+use crate::http::{App, BodyPolicy, Cors, Forwarder};
 use crate::runtime::{Runtime, RuntimeConfig, RuntimeSettings, StartError};
 use crate::sim::{About, Ruleset, Rulesets};
 use crate::{Limits, wire};
@@ -148,8 +148,8 @@ impl ServerBuilder {
             draining: draining.clone(),
             limits,
         });
-        let (router, connections) = (http::router(app.clone()), Connections::new(http, draining));
-        Ok(Server(Arc::new(Inner { app, router, admin_token, connections, stopped: OnceCell::new() })))
+        let connections = Connections::new(http, draining);
+        Ok(Server(Arc::new(Inner { app, admin_token, connections, stopped: OnceCell::new() })))
     }
 }
 

@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use axum::Router;
+use axum::body::Body;
 use axum::response::IntoResponse as _;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt as _, StreamExt as _};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -19,9 +21,9 @@ use tokio::sync::Semaphore;
 use tokio::time::{Sleep, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tower::Service as _;
 
 use super::HttpSettings;
+use crate::http::{self, App};
 use crate::wire::{Code, Problem};
 
 /// Room for a query that names a thousand objects.
@@ -51,10 +53,10 @@ impl Connections {
         Self { settings, tasks: TaskTracker::new(), draining, out_of_time: CancellationToken::new(), places, refusals }
     }
 
-    pub async fn accept(&self, listener: TcpListener, router: &Router) -> Infallible {
+    pub async fn accept(&self, listener: TcpListener, app: &Arc<App>) -> Infallible {
         loop {
             match listener.accept().await {
-                Ok((stream, _)) => self.admit(stream, router),
+                Ok((stream, _)) => self.admit(stream, app),
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     // Usually the process is out of files, until some connection closes.
@@ -65,25 +67,35 @@ impl Connections {
         }
     }
 
-    fn admit(&self, stream: TcpStream, router: &Router) {
+    fn admit(&self, stream: TcpStream, app: &Arc<App>) {
         // A socket that refuses this still works.
         let _ = stream.set_nodelay(true);
         if let Ok(place) = self.places.clone().try_acquire_owned() {
-            // Tokens of its own, since polling a shared one takes a shared lock.
-            let served = serve(stream, router.clone(), self.settings.clone(), self.draining.child_token());
-            let served = self.out_of_time.child_token().run_until_cancelled_owned(served);
-            self.tasks.spawn(async move { (served.await, drop(place)) });
+            let (draining, out_of_time) = (self.draining.clone(), self.out_of_time.clone());
+            let served = serve(stream, app.clone(), self.settings.clone(), draining, out_of_time);
+            self.tasks.spawn(served.map(|()| drop(place)));
         } else if let Ok(place) = self.refusals.clone().try_acquire_owned() {
             tokio::spawn(async move { (timeout(REFUSAL_TIME, refuse(stream)).await, drop(place)) });
         }
     }
 }
 
-async fn serve(stream: TcpStream, router: Router, settings: HttpSettings, draining: CancellationToken) {
+enum Ending {
+    AfterThisRequest,
+    Now,
+}
+
+async fn serve(
+    stream: TcpStream,
+    app: Arc<App>,
+    settings: HttpSettings,
+    draining: CancellationToken,
+    out_of_time: CancellationToken,
+) {
     let has_asked = AtomicBool::new(false);
-    let service = service_fn(|request| {
+    let service = service_fn(|request: hyper::Request<_>| {
         has_asked.store(true, Ordering::Relaxed);
-        router.clone().call(request)
+        http::answer(&app, request.map(Body::new)).map(Ok::<_, Infallible>)
     });
     let socket = TokioIo::new(Socket { stream, write_timeout: settings.write_timeout, stalled: None });
     let mut builder = http1::Builder::new();
@@ -95,14 +107,23 @@ async fn serve(stream: TcpStream, router: Router, settings: HttpSettings, draini
             std::future::pending::<()>().await;
         }
     };
-    // A connection's errors are its client's doing: it went away, was too slow, or spoke something else.
-    tokio::select! {
-        biased;
-        _ = &mut connection => return,
-        () = silent => return,
-        () = draining.cancelled() => connection.as_mut().graceful_shutdown(),
+    // This polls each only when it is woken, and not with every request.
+    let mut endings = FuturesUnordered::from_iter([
+        silent.map(|()| Ending::Now).boxed(),
+        draining.cancelled().map(|()| Ending::AfterThisRequest).boxed(),
+        out_of_time.cancelled().map(|()| Ending::Now).boxed(),
+    ]);
+    loop {
+        tokio::select! {
+            biased;
+            // Its errors are its client's doing: it went away, was too slow, or spoke something else.
+            _ = &mut connection => return,
+            ending = endings.next() => match ending {
+                Some(Ending::AfterThisRequest) => connection.as_mut().graceful_shutdown(),
+                Some(Ending::Now) | None => return,
+            },
+        }
     }
-    let _ = connection.await;
 }
 
 async fn refuse(stream: TcpStream) {

@@ -15,7 +15,7 @@ pub(crate) use self::builder::{DEFAULT_DATABASE, random_token};
 pub use self::builder::{ServerBuilder, ServerError};
 use self::connection::Connections;
 pub use self::settings::HttpSettings;
-use crate::http::App;
+use crate::http::{self, App};
 
 /// A running server: its games tick from the moment it starts. Clones share it.
 ///
@@ -30,7 +30,6 @@ pub struct Server(Arc<Inner>);
 
 struct Inner {
     app: Arc<App>,
-    router: Router,
     admin_token: String,
     connections: Connections,
     stopped: OnceCell<()>,
@@ -52,7 +51,7 @@ impl Server {
     /// It has a fallback, which answers unknown routes with a problem. Connections are then yours to time out and cap.
     /// Call [`drain`](Self::drain) when your application starts to stop, and [`shutdown`](Self::shutdown) once it has.
     pub fn router(&self) -> Router {
-        self.0.router.clone()
+        http::router(self.0.app.clone())
     }
 
     /// Serves until SIGTERM, Ctrl-C or [`shutdown`](Self::shutdown), then shuts down.
@@ -67,12 +66,12 @@ impl Server {
     /// Serves until `stop` resolves or [`shutdown`](Self::shutdown) is called, then shuts down. It leaves signals
     /// alone.
     pub async fn serve_until(&self, listener: TcpListener, stop: impl Future<Output = ()>) {
-        let Inner { connections, router, .. } = &*self.0;
+        let Inner { connections, app, .. } = &*self.0;
         tokio::select! {
             biased;
             () = connections.draining.cancelled() => {}
             () = stop => {}
-            never = connections.tasks.track_future(connections.accept(listener, router)) => match never {},
+            never = connections.tasks.track_future(connections.accept(listener, app)) => match never {},
         }
         self.shutdown().await;
     }

@@ -30,7 +30,7 @@ const TAGS: [(&str, &str); 9] = [
 ];
 
 pub(super) fn document() -> Value {
-    let declared = json!(super::routes::all().into_openapi());
+    let declared = json!(super::routes::all().document);
     let (mut paths, mut schemas) = (declared["paths"].clone(), declared["components"]["schemas"].clone());
     schemas["Problem"] = json!(ProblemDetails::schema());
     operations::complete(&mut paths);

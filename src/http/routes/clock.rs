@@ -1,28 +1,19 @@
 //! Turns, ticks and confirmation.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 use uuid::Uuid;
 
 use crate::game::Command;
 use crate::http::auth::{Anyone, Host, HostOrPlayer, Player};
+use crate::http::params;
 use crate::http::reply::{Outcome, bad_request, ok};
 use crate::http::request::GameRequest;
-use crate::http::{App, params};
+use crate::http::table::{Operations, operations};
 use crate::wire::{Advance, ClockPatch, Confirmed, Game, Ready, Schedule, Seal};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(update_clock))
-        .routes(routes!(set_ready))
-        .routes(routes!(seal))
-        .routes(routes!(advance))
-        .routes(routes!(get_schedule))
-        .routes(routes!(get_confirmed))
+pub(super) fn routes() -> Operations {
+    operations![update_clock, set_ready, seal, advance, get_schedule, get_confirmed]
 }
 
 /// Change the clock

@@ -1,29 +1,19 @@
 //! Making, listing, reading and deleting games.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 use uuid::Uuid;
 
 use crate::game::Credential;
-use crate::http::App;
 use crate::http::auth::{self, Anyone};
 use crate::http::params::{self, NoQuery};
 use crate::http::reply::{Outcome, bad_request, off_workers, ok};
 use crate::http::request::{GameRequest, Incoming, Local};
+use crate::http::table::{Operations, operations};
 use crate::wire::{CreatedGame, Game, GamePage, GameRules, GameStatus, NewGame, RulesetList};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(create_game))
-        .routes(routes!(list_games))
-        .routes(routes!(list_rulesets))
-        .routes(routes!(get_game))
-        .routes(routes!(delete_game))
-        .routes(routes!(get_rules))
+pub(super) fn routes() -> Operations {
+    operations![create_game, list_games, list_rulesets, get_game, delete_game, get_rules]
 }
 
 /// Create a game
@@ -33,7 +23,7 @@ pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
     post, path = "/v1/games", tag = "games", request_body = NewGame,
     responses((status = 201, description = "The game and its tokens.", body = CreatedGame)),
 )]
-async fn create_game(mut request: Incoming) -> Outcome {
+async fn create_game(mut request: Box<Incoming>) -> Outcome {
     request.require_admin()?;
     request.query::<NoQuery>()?;
     let game = request.json(request.app.limits.max_host_body_bytes).await?;
@@ -63,7 +53,7 @@ struct GamesQuery {
     get, path = "/v1/games", tag = "games", params(GamesQuery),
     responses((status = 200, description = "A page of games.", body = GamePage)),
 )]
-async fn list_games(request: Incoming) -> Outcome {
+async fn list_games(request: Box<Incoming>) -> Outcome {
     request.require_admin()?;
     let GamesQuery { status, after, limit, wait } = request.query()?;
     if let Some(status) = status.as_deref().filter(|status| GameStatus::from_name(status).is_none()) {
@@ -82,7 +72,7 @@ async fn list_games(request: Incoming) -> Outcome {
     get, path = "/v1/rulesets", tag = "games",
     responses((status = 200, description = "The server's rulesets.", body = RulesetList)),
 )]
-async fn list_rulesets(request: Incoming) -> Outcome {
+async fn list_rulesets(request: Box<Incoming>) -> Outcome {
     request.require_admin()?;
     request.query::<NoQuery>()?;
     ok(&request.app.rulesets)

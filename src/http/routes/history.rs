@@ -1,22 +1,19 @@
 //! What has happened: events, hashes and the replay.
 
-use std::sync::Arc;
-
 use axum::body::Body;
 use axum::response::Response;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::http::auth::Anyone;
+use crate::http::params;
 use crate::http::reply::{JSON_LINES, Outcome, off_workers, ok, typed};
 use crate::http::request::GameRequest;
-use crate::http::{App, params};
+use crate::http::table::{Operations, operations};
 use crate::wire::{EventPage, TickHash};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new().routes(routes!(list_events)).routes(routes!(get_tick_hash)).routes(routes!(get_replay))
+pub(super) fn routes() -> Operations {
+    operations![list_events, get_tick_hash, get_replay]
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -57,8 +54,8 @@ async fn list_events(request: GameRequest<Anyone, EventsQuery>) -> Outcome {
     ),
 )]
 async fn get_tick_hash(request: GameRequest<Anyone>) -> Outcome {
-    let GameRequest { incoming, game, path, .. } = request;
-    ok(&game.tick_hash(&incoming.credential, path.integer("tick")?).await?)
+    let GameRequest { incoming, game, .. } = request;
+    ok(&game.tick_hash(&incoming.credential, incoming.path.integer("tick")?).await?)
 }
 
 /// Export the replay

@@ -4,21 +4,15 @@ mod clock;
 mod games;
 mod history;
 mod orders;
-mod pages;
 mod players;
 mod queues;
 mod server;
 mod sync;
 mod world;
 
-use std::sync::Arc;
+use super::table::Operations;
 
-use utoipa_axum::router::OpenApiRouter;
-
-pub(super) use self::pages::routes as pages;
-use super::App;
-
-pub(super) fn all() -> OpenApiRouter<Arc<App>> {
+pub(super) fn all() -> Operations {
     let areas = [
         games::routes,
         players::routes,
@@ -30,5 +24,10 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         history::routes,
         server::routes,
     ];
-    areas.into_iter().fold(OpenApiRouter::new(), |all, area| all.merge(area()))
+    let mut all = Operations::default();
+    for area in areas.map(|area| area()) {
+        all.document.merge(area.document);
+        all.handlers.extend(area.handlers);
+    }
+    all
 }

@@ -1,25 +1,16 @@
 //! The order registry.
 
-use std::sync::Arc;
-
 use axum::http::header::{CACHE_CONTROL, HeaderName};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::game::{Command, Reply};
-use crate::http::App;
 use crate::http::auth::{Anyone, Player};
 use crate::http::reply::{Outcome, ok};
 use crate::http::request::GameRequest;
+use crate::http::table::{Operations, operations};
 use crate::wire::{Allowed, NewOrder, Order, OrderIds, OrderLookup, OrderTypes};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(list_order_types))
-        .routes(routes!(register_order))
-        .routes(routes!(get_order))
-        .routes(routes!(lookup_orders))
-        .routes(routes!(check_allowed))
+pub(super) fn routes() -> Operations {
+    operations![list_order_types, register_order, get_order, lookup_orders, check_allowed]
 }
 
 /// List order types
@@ -58,7 +49,7 @@ async fn register_order(mut request: GameRequest<Player>) -> Outcome {
     responses((status = 200, description = "The order.", body = Order)),
 )]
 async fn get_order(mut request: GameRequest<Anyone>) -> Outcome<([(HeaderName, &'static str); 1], Reply)> {
-    let order = request.ask(Command::GetOrder { order_id: request.path.integer("order_id")? }).await?;
+    let order = request.ask(Command::GetOrder { order_id: request.incoming.path.integer("order_id")? }).await?;
     Ok(([(CACHE_CONTROL, "private, max-age=31536000, immutable")], order))
 }
 
@@ -84,6 +75,6 @@ async fn lookup_orders(mut request: GameRequest<Anyone>) -> Outcome {
     responses((status = 200, description = "The verdicts.", body = Allowed)),
 )]
 async fn check_allowed(mut request: GameRequest<Player>) -> Outcome {
-    let (object, body) = (request.path.uuid("object")?, request.body().await?);
+    let (object, body) = (request.incoming.path.uuid("object")?, request.body().await?);
     request.ask(Command::Allowed { object, body }).await
 }

@@ -1,26 +1,16 @@
 //! Seats and tokens.
 
-use std::sync::Arc;
-
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
-
 use crate::game::{Call, Command, Credential};
-use crate::http::App;
 use crate::http::auth::{Host, HostOrPlayer};
 use crate::http::body::SMALL_BODY_BYTES;
 use crate::http::params::NoQuery;
 use crate::http::reply::Outcome;
 use crate::http::request::{GameRequest, Local};
+use crate::http::table::{Operations, operations};
 use crate::wire::{Code, Game, GameTokens, Join, PlayerPatch, Problem, Seat};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(join_game))
-        .routes(routes!(replace_player_token))
-        .routes(routes!(resign))
-        .routes(routes!(update_player))
-        .routes(routes!(replace_game_tokens))
+pub(super) fn routes() -> Operations {
+    operations![join_game, replace_player_token, resign, update_player, replace_game_tokens]
 }
 
 /// Join a game
@@ -54,7 +44,7 @@ async fn join_game(Local { mut incoming, game, .. }: Local) -> Outcome {
     responses((status = 200, description = "The seat and its new token.", body = Seat)),
 )]
 async fn replace_player_token(mut request: GameRequest<HostOrPlayer>) -> Outcome {
-    request.ask(Command::ReplaceToken { player: request.path.integer("player")? }).await
+    request.ask(Command::ReplaceToken { player: request.incoming.path.integer("player")? }).await
 }
 
 /// Resign
@@ -65,7 +55,7 @@ async fn replace_player_token(mut request: GameRequest<HostOrPlayer>) -> Outcome
     responses((status = 200, description = "The game.", body = Game)),
 )]
 async fn resign(mut request: GameRequest<HostOrPlayer>) -> Outcome {
-    request.write(Command::Resign { player: request.path.integer("player")? }).await
+    request.write(Command::Resign { player: request.incoming.path.integer("player")? }).await
 }
 
 /// Rename or open a seat
@@ -76,7 +66,7 @@ async fn resign(mut request: GameRequest<HostOrPlayer>) -> Outcome {
     responses((status = 200, description = "The game.", body = Game)),
 )]
 async fn update_player(mut request: GameRequest<Host>) -> Outcome {
-    let (player, patch) = (request.path.integer("player")?, request.body().await?);
+    let (player, patch) = (request.incoming.path.integer("player")?, request.body().await?);
     request.write(Command::PatchPlayer { player, patch }).await
 }
 

@@ -1,28 +1,18 @@
 //! Reading and editing queues.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::game::{Command, Guards};
-use crate::http::App;
 use crate::http::auth::{Anyone, Player};
 use crate::http::params::PathParams;
 use crate::http::reply::{Outcome, ok};
 use crate::http::request::GameRequest;
+use crate::http::table::{Operations, operations};
 use crate::wire::{Batch, Entry, EntryName, NewEntry, Queue, Receipt, Reorder};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(get_queue))
-        .routes(routes!(insert_entry))
-        .routes(routes!(get_entry))
-        .routes(routes!(delete_entry))
-        .routes(routes!(reorder_queue))
-        .routes(routes!(submit_edits))
+pub(super) fn routes() -> Operations {
+    operations![get_queue, insert_entry, get_entry, delete_entry, reorder_queue, submit_edits]
 }
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
@@ -52,7 +42,7 @@ fn entry_name(path: &PathParams) -> Outcome<EntryName> {
     responses((status = 200, description = "The queue.", body = Queue)),
 )]
 async fn get_queue(mut request: GameRequest<Anyone>) -> Outcome {
-    let object = request.path.uuid("object")?;
+    let object = request.incoming.path.uuid("object")?;
     let (frame, role) = request.frame().await?;
     ok(&frame.queue(role, object)?)
 }
@@ -73,7 +63,7 @@ async fn get_queue(mut request: GameRequest<Anyone>) -> Outcome {
     ),
 )]
 async fn insert_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome {
-    let (object, body) = (request.path.uuid("object")?, request.body().await?);
+    let (object, body) = (request.incoming.path.uuid("object")?, request.body().await?);
     request.write(Command::Insert { object, body, guards: request.query.into() }).await
 }
 
@@ -85,7 +75,7 @@ async fn insert_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome 
     responses((status = 200, description = "The entry.", body = Entry)),
 )]
 async fn get_entry(mut request: GameRequest<Anyone>) -> Outcome {
-    let (object, entry) = (request.path.uuid("object")?, entry_name(&request.path)?);
+    let (object, entry) = (request.incoming.path.uuid("object")?, entry_name(&request.incoming.path)?);
     let (frame, role) = request.frame().await?;
     ok(&frame.entry(role, object, entry)?)
 }
@@ -104,7 +94,7 @@ async fn get_entry(mut request: GameRequest<Anyone>) -> Outcome {
     ),
 )]
 async fn delete_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome {
-    let (object, entry) = (request.path.uuid("object")?, entry_name(&request.path)?);
+    let (object, entry) = (request.incoming.path.uuid("object")?, entry_name(&request.incoming.path)?);
     request.write(Command::Delete { object, entry, guards: request.query.into() }).await
 }
 
@@ -121,7 +111,7 @@ async fn delete_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome 
     ),
 )]
 async fn reorder_queue(mut request: GameRequest<Player, GuardsQuery>) -> Outcome {
-    let (object, body) = (request.path.uuid("object")?, request.body().await?);
+    let (object, body) = (request.incoming.path.uuid("object")?, request.body().await?);
     request.write(Command::Reorder { object, body, guards: request.query.into() }).await
 }
 

@@ -1,21 +1,16 @@
 //! The server itself: probes and metrics.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::response::Response;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::game::Credential;
-use crate::http::App;
 use crate::http::reply::{Outcome, typed};
 use crate::http::request::Incoming;
+use crate::http::table::{Operations, operations};
 use crate::metrics::Metrics;
 use crate::wire::{Code, Problem};
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new().routes(routes!(check_health)).routes(routes!(check_ready)).routes(routes!(get_metrics))
+pub(super) fn routes() -> Operations {
+    operations![check_health, check_ready, get_metrics]
 }
 
 /// Check that the server is alive
@@ -25,7 +20,7 @@ pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
     get, path = "/healthz", tag = "server", security(()),
     responses((status = 200, description = "It is.", body = String, content_type = "text/plain")),
 )]
-async fn check_health() -> &'static str {
+async fn check_health(_: Box<Incoming>) -> &'static str {
     "ok\n"
 }
 
@@ -36,7 +31,8 @@ async fn check_health() -> &'static str {
     get, path = "/readyz", tag = "server", security(()),
     responses((status = 200, description = "It is.", body = String, content_type = "text/plain")),
 )]
-async fn check_ready(State(app): State<Arc<App>>) -> Outcome<&'static str> {
+async fn check_ready(request: Box<Incoming>) -> Outcome<&'static str> {
+    let app = &request.app;
     if app.draining.is_cancelled() {
         return Err(Problem::new(Code::Unavailable, "the server is stopping"));
     }
@@ -53,7 +49,7 @@ async fn check_ready(State(app): State<Arc<App>>) -> Outcome<&'static str> {
             body = String, content_type = "application/openmetrics-text"),
     ),
 )]
-async fn get_metrics(request: Incoming) -> Outcome<Response> {
+async fn get_metrics(request: Box<Incoming>) -> Outcome<Response> {
     if request.app.metrics_token.map(Credential::Token) != Some(request.credential) {
         request.require_admin()?;
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::http::header::{ACCEPT, CACHE_CONTROL};
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use futures_util::{StreamExt as _, stream};
@@ -13,13 +13,12 @@ use std::convert::Infallible;
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
 use crate::game::{Command, Credential, Reply};
 use crate::http::auth::{Anyone, Listener};
 use crate::http::reply::{EVENT_STREAM, Outcome, typed};
-use crate::http::request::GameRequest;
+use crate::http::request::{Extract as _, GameRequest, Incoming};
+use crate::http::table::{Operations, operations};
 use crate::http::{App, params};
 use crate::runtime::{GameHandle, StreamPermit, SyncReply};
 use crate::wire::{self, Predict, Prediction};
@@ -30,8 +29,8 @@ const KEEP_ALIVE: Duration = Duration::from_secs(15);
 /// The least time between two looks that find nothing, however low `max_wait_seconds` is set.
 const MIN_IDLE: Duration = Duration::from_millis(20);
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new().routes(routes!(sync)).routes(routes!(stream)).routes(routes!(predict))
+pub(super) fn routes() -> Operations {
+    operations![sync, stream, predict]
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -79,14 +78,15 @@ struct StreamQuery {
     get, path = "/v1/games/{game}/stream", tag = "sync", params(StreamQuery),
     responses((status = 200, description = "The events.", body = String, content_type = "text/event-stream")),
 )]
-async fn stream(headers: HeaderMap, request: Result<GameRequest<Listener, StreamQuery>, Response>) -> Response {
-    let response = match request {
-        Ok(request) => open_stream(request).await.into_response(),
-        Err(response) => response,
-    };
-    // Any status but 200 stops a browser's EventSource for good, whereas it comes back to a stream that ends.
+async fn stream(incoming: Box<Incoming>) -> Response {
+    let headers = &incoming.head.headers;
     let is_event_source =
         !headers.contains_key("authorization") && headers.get(ACCEPT).is_some_and(|kind| kind == EVENT_STREAM);
+    let response = match GameRequest::extract(incoming).await {
+        Ok(request) => open_stream(request).await.into_response(),
+        Err(response) => *response,
+    };
+    // Any status but 200 stops a browser's EventSource for good, whereas it comes back to a stream that ends.
     if is_event_source && response.status() == StatusCode::SERVICE_UNAVAILABLE {
         return event_stream("retry: 1000\n\n".into());
     }

@@ -1,30 +1,22 @@
 //! Objects, and the host's changes to them.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 use uuid::Uuid;
 
 use crate::game::Command;
 use crate::http::auth::{Anyone, Host, Player};
+use crate::http::params;
 use crate::http::reply::{Outcome, off_workers, ok};
 use crate::http::request::GameRequest;
-use crate::http::{App, params};
+use crate::http::table::{Operations, operations};
 use crate::wire::{Controllers, Game, Object as GameObject, ObjectPage, Resolve, WorldChanged, WorldChanges};
 
 /// A world of up to this many objects is listed on the async worker.
 const FEW_OBJECTS: usize = 100;
 
-pub(super) fn routes() -> OpenApiRouter<Arc<App>> {
-    OpenApiRouter::new()
-        .routes(routes!(list_objects))
-        .routes(routes!(get_object))
-        .routes(routes!(set_controllers))
-        .routes(routes!(change_world))
-        .routes(routes!(resolve))
+pub(super) fn routes() -> Operations {
+    operations![list_objects, get_object, set_controllers, change_world, resolve]
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -60,7 +52,7 @@ async fn list_objects(mut request: GameRequest<Anyone, ObjectsQuery>) -> Outcome
     responses((status = 200, description = "The object.", body = GameObject)),
 )]
 async fn get_object(mut request: GameRequest<Anyone>) -> Outcome {
-    let object = request.path.uuid("object")?;
+    let object = request.incoming.path.uuid("object")?;
     let (frame, role) = request.frame().await?;
     ok(&frame.object(role, object)?)
 }
@@ -76,7 +68,7 @@ async fn get_object(mut request: GameRequest<Anyone>) -> Outcome {
     ),
 )]
 async fn set_controllers(mut request: GameRequest<Player>) -> Outcome {
-    let (object, body) = (request.path.uuid("object")?, request.body().await?);
+    let (object, body) = (request.incoming.path.uuid("object")?, request.body().await?);
     request.write(Command::SetControllers { object, body }).await
 }
 

@@ -2,42 +2,34 @@
 
 use std::sync::{Arc, LazyLock};
 
-use axum::Router;
-use axum::extract::rejection::{NestedPathRejection, PathRejection};
-use axum::extract::{NestedPath, Path};
+use axum::extract::NestedPath;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::get;
 use utoipa_swagger_ui::Config;
 
-use crate::http::reply::{JSON, Outcome, typed};
-use crate::http::{App, openapi};
+use super::openapi;
+use super::reply::{JSON, Outcome, typed};
+use super::request::Incoming;
+use super::table::{Handler, handler};
 use crate::wire::{Code, Problem};
 
 static DOCUMENT: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", openapi::document()));
 
-pub(in crate::http) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/openapi.json", get(document))
-        .route("/docs", get(async || Redirect::temporary("docs/")))
-        .route("/docs/", get(async || docs_file("index.html")))
-        .route("/docs/{file}", get(docs_asset))
+pub(super) fn handlers() -> impl Iterator<Item = (String, Handler)> {
+    let pages = [
+        ("/openapi.json", handler(document)),
+        ("/docs", handler(async |_: Box<Incoming>| Redirect::temporary("docs/"))),
+        ("/docs/", handler(async |_: Box<Incoming>| docs_file("index.html"))),
+        ("/docs/{file}", handler(async |request: Box<Incoming>| docs_file(request.path.text("file")))),
+    ];
+    pages.into_iter().map(|(pattern, handler)| (pattern.to_owned(), handler))
 }
 
-async fn document(prefix: Result<NestedPath, NestedPathRejection>) -> Response {
-    let Ok(prefix) = prefix else { return typed(JSON, DOCUMENT.as_str()) };
+async fn document(request: Box<Incoming>) -> Response {
+    let Some(prefix) = request.head.extensions.get::<NestedPath>() else { return typed(JSON, DOCUMENT.as_str()) };
     let mut document = openapi::document();
     document["servers"] = serde_json::json!([{"url": prefix.as_str()}]);
     typed(JSON, document.to_string())
-}
-
-#[derive(serde::Deserialize)]
-struct Asset {
-    file: String,
-}
-
-async fn docs_asset(path: Result<Path<Asset>, PathRejection>) -> Outcome<Response> {
-    docs_file(&path.map_err(|_| no_such_file())?.file)
 }
 
 fn docs_file(name: &str) -> Outcome<Response> {
