@@ -82,7 +82,7 @@ fn exercise(game: &mut Game) {
     game.wake(1000);
     for role in [Role::Host, Role::Player(0)] {
         let cursor = game.state().sync(role, None, 0).reply.cursor;
-        game.state().sync(role, Some(&cursor), 0);
+        game.state().sync(role, game.state().open_cursor(role, &cursor), 0);
     }
     game.snapshot().chunks().for_each(drop);
 }
@@ -132,15 +132,19 @@ fn played() -> (Game, Vec<u8>) {
 }
 
 fn cursors() -> Vec<Vec<u8>> {
-    let (game, mut cursor) = (played().0, None::<String>);
-    let mut next =
-        || cursor.insert(game.state().sync(Role::Host, cursor.as_deref(), 0).reply.cursor).clone().into_bytes();
+    let (game, mut cursor) = (played().0, None);
+    let mut next = || {
+        let page = game.state().sync(Role::Host, cursor, 0);
+        cursor = Some(page.next);
+        page.reply.cursor.into_bytes()
+    };
     (0..5).map(|_| next()).collect()
 }
 
 fn cursor(input: &[u8]) {
     thread_local!(static GAME: Game = played().0);
-    GAME.with(|game| game.state().sync(Role::Host, Some(&String::from_utf8_lossy(input)), 0));
+    let text = String::from_utf8_lossy(input);
+    GAME.with(|game| game.state().sync(Role::Host, game.state().open_cursor(Role::Host, &text), 0));
 }
 
 fn stored() -> Vec<Vec<u8>> {

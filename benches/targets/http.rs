@@ -19,7 +19,7 @@ pub fn bearer(token: &str) -> String {
 }
 
 pub fn find(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
-    bytes.windows(wanted.len()).position(|window| window == wanted)
+    memchr::memmem::find(bytes, wanted)
 }
 
 /// The number that follows the first `label` in `bytes`.

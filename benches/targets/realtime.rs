@@ -88,7 +88,7 @@ impl Seat<'_> {
             buffer.reserve(1 << 13);
             ensure!(stream.read_buf(&mut buffer).await? > 0, "a stream ended");
             let now = self.start.elapsed();
-            while let Some(end) = buffer.iter().position(|byte| *byte == b'\n') {
+            while let Some(end) = memchr::memchr(b'\n', &buffer) {
                 let line = &buffer[..end];
                 if let Some(tick) = line.starts_with(b"data").then(|| number_after(line, b"\"tick\":")).flatten() {
                     let offset_ms = |tick| now.as_secs_f64() * 1000.0 - tick as f64 * TICK_MS;

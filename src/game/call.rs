@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::predict::PredictJob;
 use crate::orders::Player;
 use crate::view::Viewer;
-use crate::wire;
+use crate::{json, wire};
 
 /// Unix time in milliseconds.
 pub(crate) type Millis = i64;
@@ -114,8 +114,7 @@ impl Reply {
     pub fn json(status: u16, body: &impl Serialize) -> Self {
         // Most replies fit, and growing a buffer to that size would cost as much as filling it.
         let mut bytes = Vec::with_capacity(1024);
-        // Wire types have string keys and no failing serializers.
-        let _ = serde_json::to_writer(&mut bytes, body);
+        json::write(body, &mut bytes);
         Self { status, body: bytes.into() }
     }
 

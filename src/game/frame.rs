@@ -110,7 +110,8 @@ impl Frame {
     }
 
     pub fn objects(&self, role: Role, after: Option<Uuid>, limit: usize) -> wire::ObjectPage {
-        let rest = self.world.slots().range((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
+        let after = after.map_or(Bound::Unbounded, |id| Bound::Excluded(id.as_u128()));
+        let rest = self.world.slots().range((after, Bound::Unbounded));
         let mut seen = rest.map(|(_, slot)| &slot.object).filter(|object| role.viewer().sees(object)).peekable();
         let (mut objects, mut bytes) = (Vec::new(), 0);
         while let Some(object) = seen.next_if(|_| objects.len() < limit.max(1) && bytes < PAGE_BYTES) {

@@ -189,13 +189,13 @@ impl<'de> Deserialize<'de> for Item {
     }
 }
 
-/// Every stream of one game, by [`Stream::code`].
+/// Every stream of one game, by [`Stream::code`]. They are shared as one, since a frame is taken for every tick.
 #[derive(Clone, Debug)]
-pub(super) struct History(Vec<Log>);
+pub(super) struct History(Arc<Vec<Log>>);
 
 impl History {
     pub fn new(players: usize) -> Self {
-        Self(vec![Log::default(); Self::streams(players).count()])
+        Self(vec![Log::default(); Self::streams(players).count()].into())
     }
 
     fn streams(players: usize) -> impl Iterator<Item = Stream> {
@@ -209,7 +209,7 @@ impl History {
     }
 
     pub fn push(&mut self, stream: Stream, item: Bytes) {
-        if let Some(log) = self.0.get_mut(stream.code() as usize) {
+        if let Some(log) = Arc::make_mut(&mut self.0).get_mut(stream.code() as usize) {
             log.tail.push_back(item);
         }
     }
@@ -221,7 +221,7 @@ impl History {
 
     /// Lets go of the items that are now in the archive.
     pub fn archived(&mut self, counts: &[u64]) {
-        for (log, &count) in self.0.iter_mut().zip(counts) {
+        for (log, &count) in Arc::make_mut(&mut self.0).iter_mut().zip(counts) {
             let gone = usize::try_from(count.saturating_sub(log.archived)).unwrap_or(usize::MAX);
             // Collected afresh, since a slice would keep the archived items' memory alive.
             log.tail = log.tail.iter().skip(gone).cloned().collect();
@@ -230,6 +230,7 @@ impl History {
     }
 
     pub fn into_chunks(self, players: usize, tick: Tick) -> impl Iterator<Item = ArchiveChunk> {
-        self.0.into_iter().zip(Self::streams(players)).flat_map(move |(log, stream)| log.into_chunks(stream, tick))
+        let logs = Arc::unwrap_or_clone(self.0).into_iter();
+        logs.zip(Self::streams(players)).flat_map(move |(log, stream)| log.into_chunks(stream, tick))
     }
 }

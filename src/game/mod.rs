@@ -41,7 +41,7 @@ use rand::rngs::StdRng;
 pub(crate) use record::FORMAT_VERSION;
 pub(crate) use roster::Keyring;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use sync::SyncSize;
+pub(crate) use sync::{SyncPage, SyncSize};
 
 use self::bucket::Bucket;
 use self::edits::{Ran, Scheduled};

@@ -154,7 +154,34 @@ impl QueueSplice {
 
 pub(super) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
     // Every stored type has a known length and writes to memory, so this does not fail.
-    let _ = postcard::to_io(value, out);
+    let _ = postcard::serialize_with_flavor(value, Appender(out));
+}
+
+/// postcard's own ways of appending take several times as long for each byte.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Appender<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes {
+            // Most are small numbers, which are not worth a call to copy them.
+            &[byte] => self.0.push(byte),
+            bytes => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, LoadError> {

@@ -5,7 +5,7 @@ use super::edits::{Ran, Scheduled};
 use super::keys::UsedKey;
 use super::record::{QueueSplice, Record, Start, encode};
 use super::{ArchiveChunk, Frame, Game};
-use crate::orders::{NameSource, ObjectId, Splice};
+use crate::orders::{NameSource, Splice};
 use crate::schedule::Schedule;
 use crate::sim::Slot;
 
@@ -81,8 +81,8 @@ impl Snapshot {
     }
 }
 
-fn slot_records((id, slot): (ObjectId, Slot)) -> impl Iterator<Item = Record> {
+fn slot_records((_, slot): (u128, Slot)) -> impl Iterator<Item = Record> {
     let whole = Splice { removed: 0..0, inserted: 0..slot.queue.entries.len() };
-    let queue = (slot.queue.revision > 0).then(|| Record::Queue(QueueSplice::new(id, &slot.queue, &whole)));
+    let queue = (slot.queue.revision > 0).then(|| Record::Queue(QueueSplice::new(slot.object.id, &slot.queue, &whole)));
     std::iter::once(Record::Object(slot.object)).chain(queue)
 }

@@ -21,11 +21,17 @@ pub(crate) struct SyncPage {
     pub reply: wire::Sync,
     /// Their numbers in [`Stream::events`].
     pub events: Range<u64>,
-    next: Cursor,
+    /// What the reply's cursor holds.
+    pub next: Cursor,
 }
 
 impl Frame {
-    pub fn sync(&self, role: Role, cursor: Option<&str>, now: Millis) -> SyncPage {
+    /// `None` unless this game gave `text` to this role's viewer.
+    pub fn open_cursor(&self, role: Role, text: &str) -> Option<Cursor> {
+        Cursor::open(text, &self.cursor_key, role.viewer())
+    }
+
+    pub fn sync(&self, role: Role, cursor: Option<Cursor>, now: Millis) -> SyncPage {
         let (viewer, max_records) = (role.viewer(), self.env.limits.max_sync_records.max(1));
         let (from, full) = self.start_from(role, cursor);
         let delta = self.stamps.delta(&self.world, viewer, &from, max_records);
@@ -61,7 +67,7 @@ impl Frame {
     }
 
     /// Much cheaper than the reply, which a reader who waits would build for nothing each time that it looked.
-    pub fn sync_size(&self, role: Role, cursor: Option<&str>) -> SyncSize {
+    pub fn sync_size(&self, role: Role, cursor: Option<Cursor>) -> SyncSize {
         let (viewer, (from, _)) = (role.viewer(), self.start_from(role, cursor));
         match self.log(Stream::events(role)).end() - from.next_event {
             0 if !from.is_paging() && from.stamp == self.stamps.viewer(viewer).stamp => SyncSize::Unchanged,
@@ -73,9 +79,8 @@ impl Frame {
     }
 
     /// Where the client stands, and whether it must start again from nothing.
-    fn start_from(&self, role: Role, cursor: Option<&str>) -> (Cursor, bool) {
+    fn start_from(&self, role: Role, cursor: Option<Cursor>) -> (Cursor, bool) {
         let (viewer, events_end) = (role.viewer(), self.log(Stream::events(role)).end());
-        let cursor = cursor.and_then(|text| Cursor::open(text, &self.cursor_key, viewer));
         match cursor.filter(|cursor| self.stamps.can_serve(viewer, cursor) && cursor.next_event <= events_end) {
             Some(cursor) => (cursor, false),
             None => (self.stamps.beginning(viewer, events_end), true),

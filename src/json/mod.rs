@@ -7,12 +7,14 @@ mod de;
 mod doc;
 mod error;
 mod fingerprint;
+mod ser;
 mod text;
 mod tree;
 mod union;
 
 pub use doc::Doc;
 pub use error::Error;
+pub(crate) use ser::write;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub(crate) use text::decode;

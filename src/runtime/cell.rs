@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, Semaphore};
+use tokio_util::sync::CancellationToken;
 
 use super::admission::Admission;
 use super::load::Loaded;
@@ -45,6 +46,8 @@ pub(super) struct Cell {
     pub last_used: AtomicI64,
     /// Tells the timer that the game wakes sooner, or is closed.
     pub retime: Notify,
+    /// A child of the runtime's, so that the readers of different games share no lock.
+    pub draining: CancellationToken,
     long_reads: Arc<Semaphore>,
 }
 
@@ -92,6 +95,7 @@ impl Cell {
             next_wake: AtomicI64::new(Millis::MAX),
             last_used: AtomicI64::new(shared.platform.now()),
             retime: Notify::new(),
+            draining: shared.draining.child_token(),
             long_reads: Arc::new(Semaphore::new(LONG_READS_PER_GAME)),
             shared,
         })

@@ -98,7 +98,7 @@ impl Runtime {
             let names: Vec<_> = GameStatus::ALL.iter().map(|status| status.as_str()).collect();
             return Err(Problem::new(Code::BadRequest, format!("status: expected one of {}", names.join(", "))));
         }
-        let mut patience = Patience::new(&self.0, wait);
+        let mut patience = Patience::new(&self.0, &self.0.draining, wait);
         loop {
             let changed = pin!(self.0.listings_changed.notified());
             let page = self.0.list(status.as_deref(), after, limit).await?;

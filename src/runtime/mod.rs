@@ -38,7 +38,7 @@ pub(crate) use admission::StreamPermit;
 pub(crate) use handle::GameHandle;
 use platform::Platform;
 pub use settings::RuntimeSettings;
-pub(crate) use watch::SyncReply;
+pub(crate) use watch::{Since, SyncReply};
 
 const _: () =
     assert!(game::FORMAT_VERSION == store::FORMAT_VERSION, "the store stamps its version on a game's records");

@@ -5,20 +5,31 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::cell::Look;
 use super::handle::as_seen_by;
 use super::outbox::Signal;
 use super::{GameHandle, Shared};
-use crate::game::{Credential, Frame, Reply, Role, Stream, SyncSize};
+use crate::game::{Credential, Frame, Reply, Role, Stream, SyncPage, SyncSize};
+use crate::view::Cursor;
 use crate::wire::{self, Code, GameStatus, Problem};
 
 /// Encoding more events than this leaves the async workers.
 const MANY_EVENT_BYTES: usize = 32 << 10;
 
+/// Where a reader stands.
+pub(crate) enum Since {
+    /// As a client says.
+    Sent(Option<String>),
+    /// After a reply that the same game gave the same caller, which spares a stream opening its own cursors.
+    Reply(Cursor),
+}
+
 pub(crate) struct SyncReply {
     pub cursor: String,
+    pub next: Cursor,
     /// False if the wait ran out with nothing to tell.
     pub changed: bool,
     pub more: bool,
@@ -28,23 +39,23 @@ pub(crate) struct SyncReply {
 }
 
 impl SyncReply {
-    fn new(reply: wire::Sync, changed: bool) -> Self {
+    fn new(SyncPage { reply, next, .. }: SyncPage, changed: bool) -> Self {
         let body = Reply::json(200, &reply).body;
         let finished = reply.game.status == GameStatus::Finished;
-        Self { cursor: reply.cursor, changed, more: reply.more, finished, body }
+        Self { cursor: reply.cursor, next, changed, more: reply.more, finished, body }
     }
 }
 
 /// The time that a request may still wait.
 pub(super) struct Patience<'a> {
-    shared: &'a Shared,
+    draining: &'a CancellationToken,
     until: Option<Instant>,
 }
 
 impl<'a> Patience<'a> {
-    pub fn new(shared: &'a Shared, wait: Duration) -> Self {
+    pub fn new(shared: &Shared, draining: &'a CancellationToken, wait: Duration) -> Self {
         let wait = wait.min(Duration::from_secs(shared.env.limits.max_wait_seconds.min(u32::MAX.into())));
-        Self { shared, until: (!wait.is_zero()).then(|| Instant::now() + wait) }
+        Self { draining, until: (!wait.is_zero()).then(|| Instant::now() + wait) }
     }
 
     pub fn remains(&self) -> bool {
@@ -56,7 +67,7 @@ impl<'a> Patience<'a> {
         let Some(until) = self.until else { return };
         tokio::select! {
             biased;
-            () = self.shared.draining.cancelled() => self.until = None,
+            () = self.draining.cancelled() => self.until = None,
             () = tokio::time::sleep_until(until) => self.until = None,
             _ = event => {}
         }
@@ -85,18 +96,18 @@ impl GameHandle {
     pub async fn sync(
         &self,
         credential: &Credential,
-        cursor: Option<String>,
+        since: Since,
         wait: Duration,
         until_tick: Option<u64>,
     ) -> Result<SyncReply, Problem> {
         let _place = self.0.wait_as(self.role(credential))?;
         let reply = async {
-            let mut patience = Patience::new(&self.0.shared, wait);
+            let mut patience = Patience::new(&self.0.shared, &self.0.draining, wait);
             if let Some(tick) = until_tick {
                 self.wait_for_tick(credential, tick, &mut patience).await?;
                 patience.until = None;
             }
-            self.next_sync(credential, cursor, patience).await
+            self.next_sync(credential, since, patience).await
         };
         reply.await.map_err(|problem| as_seen_by(credential, problem))
     }
@@ -118,18 +129,22 @@ impl GameHandle {
     async fn next_sync(
         &self,
         credential: &Credential,
-        mut cursor: Option<String>,
+        mut since: Since,
         mut patience: Patience<'_>,
     ) -> Result<SyncReply, Problem> {
         loop {
             let (Look { frame, durable, changed }, role) = self.look_as(credential, patience.remains()).await?;
+            let cursor = match &since {
+                Since::Sent(text) => text.as_ref().and_then(|text| frame.open_cursor(role, text)),
+                Since::Reply(cursor) => Some(*cursor),
+            };
             // Built while the commit is under way: a frame that is held makes the game copy what it changes.
-            let reply = self.build_sync(frame, role, cursor.as_deref(), !patience.remains()).await;
+            let reply = self.build_sync(frame, role, cursor, !patience.remains()).await;
             self.0.confirm(durable).await?;
             match reply {
                 Ok(Some(reply)) => return Ok(reply),
                 Ok(None) => patience.wait_for(changed).await,
-                Err(problem) if problem.code == Code::HistoryGone && cursor.is_some() => cursor = None,
+                Err(problem) if problem.code == Code::HistoryGone && cursor.is_some() => since = Since::Sent(None),
                 Err(problem) => return Err(problem),
             }
         }
@@ -140,7 +155,7 @@ impl GameHandle {
         &self,
         frame: Arc<Frame>,
         role: Role,
-        cursor: Option<&str>,
+        cursor: Option<Cursor>,
         regardless: bool,
     ) -> Result<Option<SyncReply>, Problem> {
         let size = frame.sync_size(role, cursor);
@@ -150,8 +165,8 @@ impl GameHandle {
         }
         let now = self.0.shared.platform.now();
         let mut page = if large {
-            let (frame, cursor) = (frame.clone(), cursor.map(str::to_owned));
-            self.0.read_aside(move || frame.sync(role, cursor.as_deref(), now)).await?
+            let frame = frame.clone();
+            Box::pin(self.0.read_aside(move || frame.sync(role, cursor, now))).await?
         } else {
             frame.sync(role, cursor, now)
         };
@@ -162,9 +177,9 @@ impl GameHandle {
         let (id, aside) = (self.0.claim.game, large || many_bytes);
         let encode = move || {
             page.reply.events = super::history::events(id, page.events.start, &items)?;
-            Ok(Some(SyncReply::new(page.reply, changed)))
+            Ok(Some(SyncReply::new(page, changed)))
         };
-        if aside { self.0.read_aside(encode).await? } else { encode() }
+        if aside { Box::pin(self.0.read_aside(encode)).await? } else { encode() }
     }
 
     /// How far the inputs to `objects` are final, waiting up to `wait` for that to reach `until_tick`.
@@ -176,7 +191,7 @@ impl GameHandle {
         wait: Duration,
     ) -> Result<wire::Confirmed, Problem> {
         let _place = self.0.wait_as(self.role(credential))?;
-        let mut patience = Patience::new(&self.0.shared, wait);
+        let mut patience = Patience::new(&self.0.shared, &self.0.draining, wait);
         let reply = async {
             loop {
                 let (Look { frame, durable, changed }, role) = self.look_as(credential, patience.remains()).await?;

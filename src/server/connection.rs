@@ -1,7 +1,7 @@
 //! Accepting connections and serving them, each within its time-outs.
 
 use std::convert::Infallible;
-use std::io::{self, IoSlice};
+use std::io::{self, IoSlice, Write as _};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -28,6 +28,7 @@ use crate::wire::{Code, Problem};
 
 /// Room for a query that names a thousand objects.
 const MAX_HEAD_BYTES: usize = 64 << 10;
+const SMALL_WRITE_BYTES: usize = 2048;
 
 /// Connections over the cap that are being told so. Beyond these, one is just closed.
 const MAX_REFUSALS: usize = 256;
@@ -175,6 +176,12 @@ impl AsyncWrite for Socket {
         context: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
+        // Copying a small reply together costs less than the kernel's way for several slices.
+        if slices.iter().map(|slice| slice.len()).sum::<usize>() <= SMALL_WRITE_BYTES {
+            let mut joined = io::Cursor::new([0; SMALL_WRITE_BYTES]);
+            let size = joined.write_vectored(slices)?;
+            return self.poll_write(context, &joined.get_ref()[..size]);
+        }
         let write = Pin::new(&mut self.stream).poll_write_vectored(context, slices);
         self.watch(context, write)
     }

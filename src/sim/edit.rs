@@ -1,6 +1,6 @@
 //! Players' edits. Immediate, scheduled, replayed and predicted ones all go through [`Txn::edit`].
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -166,7 +166,7 @@ struct Staged<'a> {
     sight: Sight<'a>,
     rules: &'a Rules,
     player: Player,
-    drafts: BTreeMap<ObjectId, Draft>,
+    drafts: BTreeMap<u128, Draft>,
 }
 
 impl Staged<'_> {
@@ -183,7 +183,7 @@ impl Staged<'_> {
             let hidden = value.object().is_some_and(|id| !sight.sees(id));
             return if hidden { Err(unseen(name)) } else { Ok(Applied::default()) };
         }
-        let draft = self.drafts.entry(edit.object);
+        let draft = self.drafts.entry(edit.object.as_u128());
         let draft = draft.or_insert_with(|| Draft::new(&slot.queue, sight.tick(), world.edition));
         let check = |name: EntryName| check_order(&sight, rules, &slot.object, name.order_id);
         stage_op(draft, &edit.op, world.meta.bounds.queue_entries, check)
@@ -226,7 +226,7 @@ fn stage_op(
 impl Txn<'_> {
     /// Applies batches that are due together. Of the values that they give one control, the last wins.
     pub fn edit<'b>(&mut self, batches: impl Iterator<Item = &'b Batch>) {
-        let mut winners: HashMap<(ObjectId, &str), (usize, usize)> = HashMap::new();
+        let mut winners: BTreeMap<(ObjectId, &str), (usize, usize)> = BTreeMap::new();
         for batch in batches {
             let at = self.outcome.batches.len();
             let outcome = self.edit_batch(batch);
@@ -258,8 +258,10 @@ impl Txn<'_> {
             }
             results.push(result.map_err(without_lists));
         }
-        for (id, draft) in staged.drafts {
-            self.put_draft(id, draft);
+        let drafts = staged.drafts;
+        self.reserve(drafts.len());
+        for (id, draft) in drafts {
+            self.put_draft(ObjectId::from_u128(id), draft);
         }
         for (edit, _) in batch.edits.iter().zip(&results).filter(|(_, result)| result.is_ok()) {
             if let Op::Control { name, value } = &edit.op {

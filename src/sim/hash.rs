@@ -30,7 +30,7 @@ impl World {
     pub fn hash(&mut self) -> [u8; 32] {
         let mut buffer = Vec::new();
         for id in std::mem::take(&mut self.hash_sum.unhashed) {
-            if let Some(slot) = self.slots.get_mut(&id).filter(|slot| slot.hashed.is_none()) {
+            if let Some(slot) = self.slots.get_mut(&id.as_u128()).filter(|slot| slot.hashed.is_none()) {
                 let hash = slot_hash(slot, &self.orders, &mut buffer);
                 slot.hashed = Some(hash);
                 self.hash_sum.sum = self.hash_sum.sum.wrapping_add(hash);

@@ -1,6 +1,5 @@
 //! Writes to the world, and the one record of what they touched. That record drives estimates, the journal and deltas.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::plan::Estimates;
@@ -55,6 +54,7 @@ pub(crate) enum WriteError {
 }
 
 struct Before {
+    id: ObjectId,
     slot: Option<Slot>,
     same_prefix: usize,
 }
@@ -67,14 +67,17 @@ pub(super) struct Txn<'a> {
     pub outcome: Outcome,
     /// A failure of the index hook, which faults a tick but must not block the host's repairs.
     pub fault: Option<RuleError>,
-    before: BTreeMap<ObjectId, Before>,
+    before: Vec<Before>,
+    /// Where each object is in `before`.
+    places: foldhash::HashMap<ObjectId, usize>,
     stale: Vec<ObjectId>,
 }
 
 impl<'a> Txn<'a> {
     pub fn new(world: &'a mut World, rules: &'a Rules) -> Self {
         let (next, outcome) = (world.tick, Outcome::default());
-        Self { world, rules, next, outcome, fault: None, before: BTreeMap::new(), stale: Vec::new() }
+        let (before, places, stale) = Default::default();
+        Self { world, rules, next, outcome, fault: None, before, places, stale }
     }
 
     pub fn meta(&mut self) -> &mut Meta {
@@ -230,13 +233,15 @@ impl<'a> Txn<'a> {
             // Rules may go on after they have ended the game, but a client may stop reading at this event.
             self.outcome.events.sort_by_key(|event| event.kind == "game_over");
         }
-        let changed = self.before.into_iter().filter_map(|(id, Before { slot: before, same_prefix })| {
+        self.before.sort_unstable_by_key(|before| before.id.as_u128());
+        let mut changed = Vec::with_capacity(self.before.len());
+        changed.extend(self.before.into_iter().filter_map(|Before { id, slot: before, same_prefix }| {
             let after = self.world.slot(id).cloned();
             let [old, new] = [&before, &after].map(|slot| slot.as_ref().map_or(&[][..], |slot| &slot.queue.entries));
             let splice = Splice::between(old, new, same_prefix);
             (before.is_some() || after.is_some()).then_some(Changed { id, before, after, splice })
-        });
-        Outcome { changed: changed.collect(), ..self.outcome }
+        }));
+        Outcome { changed, ..self.outcome }
     }
 
     fn announce(&mut self, kind: &str, text: String, data: Doc) {
@@ -274,8 +279,16 @@ impl<'a> Txn<'a> {
     }
 
     fn touch(&mut self, id: ObjectId, same_prefix: usize) {
-        let before =
-            self.before.entry(id).or_insert_with(|| Before { slot: self.world.slot(id).cloned(), same_prefix });
-        before.same_prefix = before.same_prefix.min(same_prefix);
+        let place = *self.places.entry(id).or_insert(self.before.len());
+        match self.before.get_mut(place) {
+            Some(before) => before.same_prefix = before.same_prefix.min(same_prefix),
+            None => self.before.push(Before { id, slot: self.world.slot(id).cloned(), same_prefix }),
+        }
+    }
+
+    /// Makes room to write this many more objects.
+    pub fn reserve(&mut self, objects: usize) {
+        self.before.reserve(objects);
+        self.places.reserve(objects);
     }
 }

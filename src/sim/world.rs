@@ -65,7 +65,8 @@ pub(crate) struct World {
     pub edition: u64,
     pub meta: Arc<Meta>,
     pub orders: Registry,
-    pub(super) slots: OrdMap<ObjectId, Slot>,
+    /// By ID as a number, which is in the same order and quicker to compare.
+    pub(super) slots: OrdMap<u128, Slot>,
     pub(super) hash_sum: HashSum,
     /// Every queue with entries, by the tick from which its head is due.
     waking: OrdSet<(Tick, ObjectId)>,
@@ -92,10 +93,10 @@ impl World {
     }
 
     pub fn slot(&self, id: ObjectId) -> Option<&Slot> {
-        self.slots.get(&id)
+        self.slots.get(&id.as_u128())
     }
 
-    pub fn slots(&self) -> &OrdMap<ObjectId, Slot> {
+    pub fn slots(&self) -> &OrdMap<u128, Slot> {
         &self.slots
     }
 
@@ -118,11 +119,11 @@ impl World {
     /// Adds an object with an empty queue, or replaces one and keeps its queue.
     pub fn put_object(&mut self, object: Arc<Object>, index: &Index) {
         let id = object.id;
-        let Some(slot) = self.slots.get_mut(&id) else {
+        let Some(slot) = self.slots.get_mut(&id.as_u128()) else {
             let mut slot = Slot { object, queue: self.empty_queue.clone(), entries_sum: 0, keys: None, hashed: None };
             refile(&mut self.filed, &mut slot, index);
             self.hash_sum.add(id);
-            self.slots.insert(id, slot);
+            self.slots.insert(id.as_u128(), slot);
             return;
         };
         slot.object = object;
@@ -132,7 +133,7 @@ impl World {
 
     /// `same_prefix` entries are known to be unchanged. Their orders must all be registered.
     pub fn put_queue(&mut self, id: ObjectId, queue: Queue, same_prefix: usize) {
-        let Some(slot) = self.slots.get_mut(&id) else { return };
+        let Some(slot) = self.slots.get_mut(&id.as_u128()) else { return };
         let old = std::mem::replace(&mut slot.queue, Arc::new(queue));
         let new = slot.queue.clone();
         let Splice { removed, inserted } = Splice::between(&old.entries, &new.entries, same_prefix);
@@ -151,7 +152,7 @@ impl World {
 
     pub fn remove(&mut self, id: ObjectId) {
         self.put_queue(id, Queue::default(), 0);
-        if let Some(mut slot) = self.slots.remove(&id) {
+        if let Some(mut slot) = self.slots.remove(&id.as_u128()) {
             refile(&mut self.filed, &mut slot, &Index::default());
         }
     }
@@ -174,12 +175,12 @@ impl World {
         let globals = if players.is_empty() { self.meta.globals.clone() } else { Doc::default() };
         let meta = Meta { seed, globals, created: BTreeMap::new(), ..Meta::clone(&self.meta) };
         let mut known = Self { tick: self.tick, edition: self.edition, orders: self.orders.clone(), ..Self::new(meta) };
-        for (id, slot) in &self.slots {
+        for slot in self.slots.values() {
             let Some(object) = slot.object.known_to(players) else { continue };
             let index = rules.index(&object).unwrap_or_default();
             known.put_object(object, &index);
             if slot.object.controllers().includes(players) && slot.queue.revision > 0 {
-                known.put_queue(*id, Queue::clone(&slot.queue), 0);
+                known.put_queue(slot.object.id, Queue::clone(&slot.queue), 0);
             }
         }
         known

@@ -34,7 +34,8 @@ fn cursors(game: &Game) -> Vec<String> {
 fn assert_alike(live: &Game, twin: &Game, old_cursors: &[String], now: Millis) {
     for (role, cursor) in roles().zip(old_cursors) {
         for cursor in [None, Some(cursor.as_str())] {
-            let [live, twin] = [live, twin].map(|game| game.state.sync(role, cursor, now));
+            let opened = |game: &Game| cursor.and_then(|text| game.state.open_cursor(role, text));
+            let [live, twin] = [live, twin].map(|game| game.state.sync(role, opened(game), now));
             assert_eq!((live.reply, live.events), (twin.reply, twin.events));
         }
     }

@@ -20,7 +20,7 @@ use crate::http::reply::{EVENT_STREAM, Outcome, typed};
 use crate::http::request::{Extract as _, GameRequest, Incoming};
 use crate::http::table::{Operations, operations};
 use crate::http::{App, params};
-use crate::runtime::{GameHandle, StreamPermit, SyncReply};
+use crate::runtime::{GameHandle, Since, StreamPermit, SyncReply};
 use crate::wire::{self, Predict, Prediction};
 
 /// Proxies close a connection that stays silent for long.
@@ -56,7 +56,7 @@ struct SyncQuery {
 async fn sync(request: GameRequest<Anyone, SyncQuery>) -> Outcome {
     let GameRequest { incoming, game, query, .. } = request;
     let wait = params::wait(query.wait.as_deref(), &incoming.app.limits)?;
-    let reply = game.sync(&incoming.credential, query.cursor, wait, query.until_tick).await?;
+    let reply = game.sync(&incoming.credential, Since::Sent(query.cursor), wait, query.until_tick).await?;
     Ok(Reply { status: 200, body: reply.body })
 }
 
@@ -99,10 +99,10 @@ async fn open_stream(request: GameRequest<Listener, StreamQuery>) -> Outcome<Res
     let resumed =
         incoming.head.headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
     let cursor = resumed.map(str::to_owned).or(query.cursor);
-    let first = game.sync(&incoming.credential, cursor, Duration::ZERO, None).await?;
+    let first = game.sync(&incoming.credential, Since::Sent(cursor), Duration::ZERO, None).await?;
 
     let mut follower =
-        Follower { app: incoming.app, game, credential: incoming.credential, cursor: None, _permit: permit };
+        Follower { app: incoming.app, game, credential: incoming.credential, since: None, _permit: permit };
     let first = follower.event(first);
     let rest = stream::unfold(follower, |mut follower| async { Some((follower.next().await?, follower)) });
     Ok(event_stream(Body::from_stream(stream::iter([first]).chain(rest).map(Ok::<_, Infallible>))))
@@ -121,25 +121,26 @@ struct Follower {
     game: GameHandle,
     credential: Credential,
     /// `None` once all of a finished game has been sent.
-    cursor: Option<String>,
+    since: Option<Since>,
     _permit: StreamPermit,
 }
 
 impl Follower {
     async fn next(&mut self) -> Option<Bytes> {
-        let cursor = self.cursor.clone().filter(|_| !self.app.draining.is_cancelled())?;
+        let since = self.since.take().filter(|_| !self.app.draining.is_cancelled())?;
         let start = Instant::now();
-        let reply = self.game.sync(&self.credential, Some(cursor), KEEP_ALIVE, None).await.ok()?;
+        let reply = self.game.sync(&self.credential, since, KEEP_ALIVE, None).await.ok()?;
         if reply.changed || reply.finished {
             return Some(self.event(reply));
         }
+        self.since = Some(Since::Reply(reply.next));
         sleep_until(start + MIN_IDLE).await;
         Some(Bytes::from_static(b": keep-alive\n\n"))
     }
 
     fn event(&mut self, reply: SyncReply) -> Bytes {
         let event = [b"event: sync\nid: ", reply.cursor.as_bytes(), b"\ndata: ", &reply.body, b"\n\n"].concat();
-        self.cursor = (reply.more || !reply.finished).then_some(reply.cursor);
+        self.since = (reply.more || !reply.finished).then_some(Since::Reply(reply.next));
         event.into()
     }
 }

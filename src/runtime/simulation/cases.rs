@@ -10,7 +10,7 @@ use super::cluster::Cluster;
 use super::table::{Table, parse, shelf};
 use crate::game::{Call, Command, Credential};
 use crate::runtime::summary::Reach;
-use crate::runtime::{GameHandle, RuntimeSettings};
+use crate::runtime::{GameHandle, RuntimeSettings, Since};
 use crate::wire::Code;
 
 const STALL: Duration = Duration::from_secs(5);
@@ -33,7 +33,7 @@ async fn a_dropped_request_is_stored_all_the_same_and_no_read_shows_it_sooner() 
     cluster.stall(0, STALL);
     assert!(timeout(STALL / 4, game.call(note(&table))).await.is_err());
     assert!(timeout(STALL / 4, game.frame()).await.is_err());
-    assert!(timeout(STALL / 4, game.sync(&table.players[0], None, Duration::ZERO, None)).await.is_err());
+    assert!(timeout(STALL / 4, game.sync(&table.players[0], Since::Sent(None), Duration::ZERO, None)).await.is_err());
     game.frame().await.unwrap();
     cluster.halt();
     cluster.start_all().await;

@@ -15,7 +15,7 @@ use uuid::Uuid;
 use super::cluster::Cluster;
 use super::{Verdict, check};
 use crate::game::{Call, Command, Credential, Idempotency, Reply, Role, TokenHash};
-use crate::runtime::{GameHandle, Runtime};
+use crate::runtime::{GameHandle, Runtime, Since};
 use crate::wire::{self, Code, Problem};
 
 const BATCHES: usize = 8;
@@ -220,7 +220,8 @@ impl<'a> Table<'a> {
     }
 
     pub async fn sync(&self, player: usize, cursor: Option<&String>, wait: Duration) -> Verdict<wire::Sync> {
-        let sync = async |game: GameHandle| game.sync(&self.players[player], cursor.cloned(), wait, None).await;
+        let sync =
+            async |game: GameHandle| game.sync(&self.players[player], Since::Sent(cursor.cloned()), wait, None).await;
         Ok(serde_json::from_slice(&accepted(self.cluster.ask(self.id, sync).await?)?.body).unwrap())
     }
 }
