@@ -146,6 +146,7 @@ impl Runtime {
         shared.platform.spawn(shared.clone().write());
         shared.platform.spawn(shared.clone().wake_stored_games());
         shared.platform.spawn(shared.clone().purge());
+        shared.platform.spawn(shared.clone().keep_store());
         Ok(Self(Arc::new(Running(shared))))
     }
 

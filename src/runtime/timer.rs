@@ -86,6 +86,10 @@ impl Shared {
         }
     }
 
+    pub(super) async fn keep_store(self: Arc<Self>) {
+        self.store.upkeep().await;
+    }
+
     pub(super) async fn purge(self: Arc<Self>) {
         loop {
             while self.store.purge(self.platform.now(), self.keys_since()).await == Ok(true) {}

@@ -20,6 +20,8 @@ const MAX_COMMIT_BYTES: usize = 1 << 20;
 /// A commit costs as much CPU as several changes. So once this many are under way at a time, the writer waits for as
 /// many again, most of them from the callers that it has just answered.
 const MIN_CROWD: usize = 8;
+/// Beyond this many, little is saved, and the rest had better be worked on while the disk is busy.
+const MAX_CROWD: usize = 32;
 /// Timers round up, so the wait can be up to twice this.
 const MAX_LINGER: Duration = Duration::from_millis(1);
 
@@ -56,9 +58,9 @@ impl Writer {
         }
     }
 
-    /// Waits a little for `crowd` changes, if that is many, and returns how many there are.
+    /// Waits a little for `crowd` changes, unless that is few or most are here, and returns how many there are.
     async fn gather(&self, crowd: usize) -> usize {
-        if crowd >= MIN_CROWD {
+        if crowd >= MIN_CROWD && self.changes.load(Ordering::SeqCst) < crowd * 3 / 4 {
             let gathered = self.gathered.notified();
             self.awaited.store(crowd, Ordering::SeqCst);
             if self.changes.load(Ordering::SeqCst) < crowd {
@@ -136,7 +138,7 @@ impl Shared {
             if !batch.cells.is_empty() {
                 self.commit(&mut batch).await;
             }
-            crowd = changes + writer.changes.load(Ordering::SeqCst);
+            crowd = MAX_CROWD.min(changes + writer.changes.load(Ordering::SeqCst));
         }
     }
 

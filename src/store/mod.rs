@@ -45,6 +45,9 @@ pub(crate) trait Store: Send + Sync {
     /// Writes something of no meaning, to learn whether writes work.
     async fn probe(&self) -> Result<()>;
 
+    /// Does whatever the database needs done beside these calls, for as long as it is awaited.
+    async fn upkeep(&self) {}
+
     async fn close(&self);
 
     /// Adds a node whose lease lasts `lease` from now, on the database's clock.

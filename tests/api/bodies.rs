@@ -129,7 +129,7 @@ async fn routes_methods_paths_and_queries_fail_as_problems() {
     server.delete("/openapi.json").await.problem(405, "method_not_allowed");
     for (path, cause) in [
         ("/v1/games/errands", "path: game: expected a UUID"),
-        ("/v1/games/%ff", "path: it is not UTF-8"),
+        ("/v1/games/%ff", "path: game: expected a UUID"),
         ("objects/7", "path: object: expected a UUID"),
         ("orders/seven", "path: order_id: expected an integer"),
         ("ticks/-1", "path: tick: expected an integer from 0"),

@@ -36,7 +36,6 @@ const TABLES: &[(&str, &str, &[Column])] = &[
         ],
     ),
     ("journal", "journal", &[Bytes("game"), Number("seq"), Bytes("data")]),
-    ("journal_inbox", "journal_inbox", &[Bytes("labels"), Bytes("data")]),
     ("pieces", "pieces", &[Bytes("game"), Number("seq"), Number("attempt"), Number("piece"), Bytes("data")]),
     (
         "archive",
@@ -131,7 +130,7 @@ async fn make_room(db: &mut AnyConnection, postgres: bool) -> Result<()> {
     for (_, table, _) in TABLES {
         db.execute(AssertSqlSafe(format!("DELETE FROM {table}"))).await?;
     }
-    Ok(())
+    Ok(db.execute("DELETE FROM journal_inbox").await.map(drop)?)
 }
 
 /// Opens a database without changing it, in a transaction that sees one moment.
@@ -165,8 +164,11 @@ async fn copy_tables(source: &mut AnyConnection, copy: &mut AnyConnection) -> Re
             }
         }
     }
-    // Only SQLite looks in the inbox.
-    inbox::file(copy).await?;
+    if source.backend_name() == <sqlx::Sqlite as sqlx::Database>::NAME {
+        for runs in inbox::Contents::read(source).await?.runs() {
+            runs.file(copy).await?;
+        }
+    }
     let games: i64 = sqlx::query_scalar("SELECT count(*) FROM games").fetch_one(copy).await?;
     Ok(games as u64)
 }

@@ -1,7 +1,6 @@
 //! The group commit: one row for each of many games, in as few statements and pages as can be.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use sqlx::{AnyConnection, AssertSqlSafe, Executor};
 use uuid::Uuid;
@@ -44,23 +43,19 @@ impl SqlStore {
                 refused.push(append.claim.game);
             }
         }
-        let to_inbox = !self.target.is_postgres() && inbox::suits(&rows);
-        let file_inbox = self.inbox_bytes.load(Ordering::Relaxed) >= inbox::CAPACITY_BYTES;
+        let to_inbox = !self.target.is_postgres() && inbox::suits(&rows) && self.upkeep.inbox_has_room();
         let one_insert = to_inbox || rows.len() <= ROWS_PER_STATEMENT;
-        let one_statement = one_insert && !file_inbox && rows.iter().all(|row| row.summary.is_none());
+        let one_statement = one_insert && rows.iter().all(|row| row.summary.is_none());
         if !one_statement {
             db.execute(self.target.begin()).await?;
         }
-        if file_inbox {
-            inbox::file(db).await?;
-            self.inbox_bytes.store(0, Ordering::Relaxed);
-        }
         if to_inbox {
-            self.inbox_bytes.fetch_add(inbox::put(db, &rows).await?, Ordering::Relaxed);
+            self.upkeep.count_commit(inbox::put(db, &rows).await?, true);
         } else {
             for rows in rows.chunks(ROWS_PER_STATEMENT) {
                 refused.extend(self.insert(db, rows).await?);
             }
+            self.upkeep.count_commit(rows.iter().map(|row| row.effects.inline_bytes()).sum(), false);
         }
         for row in rows {
             if let Some(summary) = row.summary.as_ref().filter(|_| !refused.contains(&row.claim.game)) {

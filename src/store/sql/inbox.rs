@@ -4,15 +4,17 @@
 use std::collections::BTreeMap;
 
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Executor};
+use sqlx::{AnyConnection, AssertSqlSafe};
 use uuid::Uuid;
 
-use super::{ROWS_PER_STATEMENT, bytes, id, tuples};
+use super::{bytes, id, tuples};
 use crate::store::Append;
 use crate::store::seal::{self, Place, Sealed};
 
-/// Every load searches the inbox, and filing it holds up commits.
+/// Every load searches the inbox, so it is filed after this much.
 pub(super) const CAPACITY_BYTES: usize = 1 << 20;
+/// Each game's run rewrites a page or more, and commits wait while a statement is filed.
+const RUNS_PER_STATEMENT: usize = 24;
 /// With fewer games than this, filing a row at once writes no more pages than filing it later.
 const MIN_GAMES: usize = 4;
 /// Rows larger than this fill pages of their own anyway.
@@ -41,11 +43,6 @@ pub(super) async fn put(db: &mut AnyConnection, rows: &[&Append]) -> sqlx::Resul
     Ok(size)
 }
 
-pub(super) async fn size(db: &mut AnyConnection) -> sqlx::Result<usize> {
-    let text = "SELECT coalesce(sum(length(labels) + length(data)), 0) FROM journal_inbox";
-    sqlx::query_scalar(text).fetch_one(db).await.map(|bytes: i64| bytes as usize)
-}
-
 /// The rows of one commit, still sealed. One whose label is damaged comes out wrong, and so fails its checksum.
 pub(super) fn unpack<'a>(labels: &'a [u8], data: &'a [u8]) -> impl Iterator<Item = (Uuid, Sealed<'a>)> {
     let mut start = 0;
@@ -57,25 +54,52 @@ pub(super) fn unpack<'a>(labels: &'a [u8], data: &'a [u8]) -> impl Iterator<Item
     })
 }
 
-/// Moves everything to the journal, unopened, so that one game's damage cannot stop it. Call it in a transaction.
-pub(super) async fn file(db: &mut AnyConnection) -> sqlx::Result<()> {
-    let columns = |row: AnyRow| (bytes(&row, 0), bytes(&row, 1));
-    let commits = sqlx::query("SELECT labels, data FROM journal_inbox").map(columns).fetch_all(&mut *db).await?;
-    let mut runs: BTreeMap<Uuid, Vec<Sealed<'_>>> = BTreeMap::new();
-    for (game, row) in commits.iter().flat_map(|(labels, data)| unpack(labels, data)) {
-        runs.entry(game).or_default().push(row);
+/// The inbox as it was at one moment. Filing it again, wholly or in part, does no harm: readers skip repeated rows.
+pub(super) struct Contents {
+    /// Labels and data, oldest first.
+    commits: Vec<(Vec<u8>, Vec<u8>)>,
+}
+
+/// Some games' rows, unopened, so that one game's damage cannot stop the filing.
+pub(super) struct Runs<'a>(Vec<(Uuid, Vec<Sealed<'a>>)>);
+
+impl Contents {
+    pub async fn read(db: &mut AnyConnection) -> sqlx::Result<Self> {
+        let query = sqlx::query("SELECT labels, data FROM journal_inbox ORDER BY rowid");
+        Ok(Self { commits: query.map(|row: AnyRow| (bytes(&row, 0), bytes(&row, 1))).fetch_all(db).await? })
     }
-    let runs: Vec<_> = runs.into_iter().collect();
-    for runs in runs.chunks(ROWS_PER_STATEMENT) {
-        let text =
-            format!("INSERT INTO journal (game, seq, data) VALUES {} ON CONFLICT DO NOTHING", tuples(runs.len(), 3));
-        let mut query = sqlx::query(sqlx::AssertSqlSafe(text));
-        for (game, run) in runs {
+
+    pub fn runs(&self) -> Vec<Runs<'_>> {
+        let mut by_game: BTreeMap<u128, Vec<Sealed<'_>>> = BTreeMap::new();
+        for (game, row) in self.commits.iter().flat_map(|(labels, data)| unpack(labels, data)) {
+            by_game.entry(game.as_u128()).or_default().push(row);
+        }
+        let mut runs = by_game.into_iter().map(|(game, run)| (Uuid::from_u128(game), run));
+        let some = || Some(Runs(runs.by_ref().take(RUNS_PER_STATEMENT).collect())).filter(|runs| !runs.0.is_empty());
+        std::iter::from_fn(some).collect()
+    }
+
+    /// Call it once every run is filed. SQLite reuses row numbers, so the last commit is found by its labels.
+    pub async fn remove(&self, db: &mut AnyConnection) -> sqlx::Result<()> {
+        let Some((last, _)) = self.commits.last() else { return Ok(()) };
+        let text = "DELETE FROM journal_inbox WHERE rowid <= (SELECT min(rowid) FROM journal_inbox WHERE labels = $1)";
+        sqlx::query(text).bind(last.clone()).execute(db).await.map(drop)
+    }
+}
+
+impl Runs<'_> {
+    /// Those of deleted games are dropped.
+    pub async fn file(&self, db: &mut AnyConnection) -> sqlx::Result<()> {
+        let mut query = sqlx::query(AssertSqlSafe(format!(
+            "INSERT INTO journal (game, seq, data) SELECT * FROM (VALUES {}) AS runs
+             WHERE EXISTS (SELECT 1 FROM games WHERE id = column1) ON CONFLICT DO NOTHING",
+            tuples(self.0.len(), 3)
+        )));
+        for (game, run) in &self.0 {
             // Under its last number, so that it stays for as long as any of its rows is needed.
             let last = run.iter().map(|row| row.seq as i64).max().unwrap_or_default();
             query = query.bind(id(*game)).bind(last).bind(Place::Journal(*game, last as u64).seal_run(run));
         }
-        query.execute(&mut *db).await?;
+        query.execute(db).await.map(drop)
     }
-    db.execute("DELETE FROM journal_inbox").await.map(drop)
 }

@@ -9,11 +9,11 @@ mod owners;
 mod read;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 mod write;
 
 use std::fs::File;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -31,8 +31,6 @@ use open::Target;
 
 const READ_CONNECTIONS: usize = 4;
 const ROWS_PER_STATEMENT: usize = 64;
-/// How many large writes SQLite's log takes before they are copied to the database, away from the writer.
-const WRITES_PER_CHECKPOINT: usize = 4;
 
 pub(crate) struct SqlStore {
     target: Target,
@@ -44,10 +42,9 @@ pub(crate) struct SqlStore {
     leases: Lane,
     /// On SQLite, lets one chore at a time into the writer's queue: a commit waits for one at most.
     chore_turn: tokio::sync::Mutex<()>,
-    large_writes: AtomicUsize,
     local_claims: owners::LocalClaims,
     inserts: Vec<Arc<str>>,
-    inbox_bytes: AtomicUsize,
+    upkeep: upkeep::Upkeep,
 }
 
 impl SqlStore {
@@ -55,9 +52,7 @@ impl SqlStore {
     pub async fn open(url: &str) -> Result<Self> {
         let target = Target::parse(url)?;
         let file_lock = Mutex::new(target.lock()?);
-        let mut connection = target.prepare().await?;
-        let inbox_bytes = inbox::size(&mut connection).await?;
-        connection.close().await?;
+        target.prepare().await?.close().await?;
         let failures = Arc::default();
         Ok(Self {
             file_lock,
@@ -66,10 +61,9 @@ impl SqlStore {
             chores: Lane::new(&target, 2, &failures),
             leases: Lane::new(&target, 1, &failures),
             chore_turn: tokio::sync::Mutex::default(),
-            large_writes: AtomicUsize::new(0),
             local_claims: owners::LocalClaims::default(),
             inserts: commit::inserts(target.is_postgres()),
-            inbox_bytes: AtomicUsize::new(inbox_bytes),
+            upkeep: upkeep::Upkeep::default(),
             target,
         })
     }
@@ -103,22 +97,6 @@ impl SqlStore {
         };
         Ok(query.bind(id(claim.game)).bind(claim.epoch).fetch_optional(db).await?.is_some())
     }
-
-    /// Left to itself, SQLite would copy megabytes of log inside whichever small commit crossed its threshold.
-    async fn after_large_write(&self) {
-        let count = self.large_writes.fetch_add(1, Ordering::Relaxed) + 1;
-        if self.target.is_postgres() || !count.is_multiple_of(WRITES_PER_CHECKPOINT) {
-            return;
-        }
-        // The log starts over only once all of it is copied, and the database is flushed only by a pass that gets to
-        // the end. So the first pass copies, the second is short enough to catch up and flush, and the last, between
-        // two commits, finds next to nothing left.
-        let _turn = self.chore_turn.lock().await;
-        for lane in [&self.chores, &self.chores, &self.commits] {
-            // Should it fail, the next write will say why.
-            let _ = lane.run(async |db| db.execute("PRAGMA wal_checkpoint(PASSIVE)").await).await;
-        }
-    }
 }
 
 #[async_trait]
@@ -133,6 +111,12 @@ impl Store for SqlStore {
 
     async fn probe(&self) -> Result<()> {
         self.chore(async |db| write::probe(db).await).await
+    }
+
+    async fn upkeep(&self) {
+        if !self.target.is_postgres() {
+            self.keep_up().await;
+        }
     }
 
     async fn close(&self) {
@@ -257,7 +241,12 @@ impl Store for SqlStore {
     }
 
     async fn purge(&self, now: i64, keys_since: i64) -> Result<bool> {
-        self.transaction(async |db| write::purge(db, now, keys_since).await).await
+        let more = self.transaction(async |db| write::purge(db, now, keys_since).await).await?;
+        if !more {
+            // That drops what deleted games still have in the inbox, and empties the one that a server starts with.
+            self.upkeep.file_soon();
+        }
+        Ok(more)
     }
 }
 

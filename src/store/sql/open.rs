@@ -12,8 +12,10 @@ use sqlx::{Any, AnyConnection, ConnectOptions, Connection, Executor};
 
 use crate::store::{Result, StoreError};
 
-/// `synchronous = NORMAL` would survive every kill and still lose commits to a power cut.
-const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 5000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216";
+/// `synchronous = NORMAL` would survive every kill and still lose commits to a power cut. SQLite copies its log itself
+/// only if the upkeep falls behind.
+const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 5000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA journal_size_limit = 16777216; PRAGMA wal_autocheckpoint = 4000";
 const POSTGRES_SETUP: &str =
     "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 /// A node that freezes inside a transaction must not keep its locks from the node that takes over.

@@ -57,6 +57,8 @@ pub(super) async fn journal(
         own.try_for_each(|(_, sealed)| sealed.open(game, after, &mut rows))
     });
     rows.sort_by_key(|(seq, _)| *seq);
+    // While the inbox is being filed, or if that was cut short, a row is there twice.
+    rows.dedup();
     Ok(opened.map(|()| rows))
 }
 

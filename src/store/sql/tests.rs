@@ -96,16 +96,22 @@ async fn rows_read_back_from_any_point_whether_committed_alone_or_with_others() 
     for _ in 0..8 {
         claims.push(create(&store).await);
     }
-    // Enough to fill the inbox once, and half again.
-    let (last, row) = (128, |seq: u64| Effects::Inline(vec![seq as u8; 2000]));
+    let (last, row) = (128, |seq: u64| Effects::Inline(vec![seq as u8; 200]));
     for seq in 1..=last {
         let appends: Vec<_> = claims.iter().map(|&claim| Append { effects: row(seq), ..append(claim, seq) }).collect();
         for appends in appends.chunks(if seq % 5 == 0 { 1 } else { claims.len() }) {
             assert_eq!(store.commit(appends).await, Ok(vec![]));
         }
-    }
-    if !store.target.is_postgres() {
-        assert!((1..60).contains(&count(&store, "journal_inbox").await), "some commits were filed, and some not");
+        match seq {
+            _ if store.target.is_postgres() => {}
+            40 | 80 => store.file_inbox().await.unwrap(),
+            // A filing that is cut short leaves its rows in both places.
+            60 | 100 => {
+                let contents = store.reads.run(async |db| inbox::Contents::read(db).await).await.unwrap();
+                store.chore(async |db| contents.runs()[0].file(db).await).await.unwrap();
+            }
+            _ => {}
+        }
     }
     store.close().await;
     let store = SqlStore::open(&url).await.unwrap();
@@ -117,11 +123,37 @@ async fn rows_read_back_from_any_point_whether_committed_alone_or_with_others() 
     }
 }
 
+/// Only SQLite has an inbox, and it takes a commit of four games.
+async fn with_inbox() -> (SqlStore, [Claim; 4], TempDir) {
+    let directory = TempDir::new().unwrap();
+    let store = SqlStore::open(&format!("sqlite://{}/inbox.db", directory.path().display())).await.unwrap();
+    let claims = [create(&store).await, create(&store).await, create(&store).await, create(&store).await];
+    (store, claims, directory)
+}
+
+#[tokio::test]
+async fn filing_keeps_later_commits_and_drops_deleted_games() {
+    let (store, claims, _directory) = &with_inbox().await;
+    store.commit(&claims.map(|claim| append(claim, 1))).await.unwrap();
+    let contents = store.reads.run(async |db| inbox::Contents::read(db).await).await.unwrap();
+    store.file_inbox().await.unwrap();
+    store.commit(&claims.map(|claim| append(claim, 2))).await.unwrap();
+    store.chore(async |db| contents.remove(db).await).await.unwrap();
+    assert_eq!(store.journal(claims[0].game, 0).await, Ok(vec![(1, effects(1)), (2, effects(2))]));
+
+    assert_eq!(store.delete(claims[0], None).await, Ok(true));
+    while store.purge(0, 0).await.unwrap() {}
+    tokio::select! {
+        () = store.upkeep() => unreachable!(),
+        () = async { while count(store, "journal_inbox").await > 0 {} } => {}
+    }
+    assert_eq!(store.journal(claims[0].game, 0).await, Ok(vec![]));
+    assert_eq!(store.journal(claims[1].game, 0).await, Ok(vec![(1, effects(1)), (2, effects(2))]));
+}
+
 #[tokio::test]
 async fn damage_to_a_shared_commit_stops_one_game_before_and_after_it_is_filed() {
-    let directory = TempDir::new().unwrap();
-    let store = &SqlStore::open(&format!("sqlite://{}/inbox.db", directory.path().display())).await.unwrap();
-    let claims = [create(store).await, create(store).await, create(store).await, create(store).await];
+    let (store, claims, _directory) = &with_inbox().await;
     store.commit(&claims.map(|claim| append(claim, 1))).await.unwrap();
     let damage = "UPDATE journal_inbox SET data = CAST(x'ff' || substr(data, 2) AS BLOB)";
     store.chore(async |db| db.execute(damage).await).await.unwrap();
@@ -131,7 +163,7 @@ async fn damage_to_a_shared_commit_stops_one_game_before_and_after_it_is_filed()
         for sound in &claims[1..] {
             assert_eq!(store.journal(sound.game, 0).await, Ok(vec![(1, effects(1))]));
         }
-        store.chore(async |db| inbox::file(db).await).await.unwrap();
+        store.file_inbox().await.unwrap();
     }
 }
 

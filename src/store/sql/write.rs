@@ -3,7 +3,7 @@
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use super::{bytes, id, inbox, uuid};
+use super::{bytes, id, uuid};
 use crate::store::seal::Place;
 use crate::store::{Blob, BlobId, Chunk, Identity, NewGame, RequestKey, Retention};
 
@@ -143,7 +143,6 @@ pub(super) async fn purge(db: &mut AnyConnection, now: i64, keys_since: i64) -> 
                 RETURNING game";
     let rows = sqlx::query(next).bind(now).fetch_all(&mut *db).await?;
     let Some(game) = rows.first().map(|row| uuid(row, 0)).transpose()? else { return Ok(false) };
-    inbox::file(db).await?;
     // No attempt is negative, so this keeps nothing.
     let beyond = BlobId { seq: i64::MAX as u64, attempt: -1 };
     let nothing = Retention { aged_stream: 0, written_since: i64::MAX, since_tick: i64::MAX as u64 };
