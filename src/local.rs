@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
 use crate::Limits;
-use crate::game::{Answer, Call, Command, Credential, Env, Frame, Game, Role, Stream, TokenHash, created, history};
+use crate::game::{
+    Answer, Call, Command, Credential, Env, Frame, Game, Reply, Role, Stream, TokenHash, created, history,
+};
 use crate::orders::{Player, Tick};
 use crate::replay::{ReplayError, Replayer};
 use crate::sim::Rulesets;
@@ -220,7 +222,11 @@ impl LocalGame {
     fn call<T: DeserializeOwned>(&mut self, credential: Credential, command: Command) -> Result<T, Problem> {
         let answer = self.game.apply(Call { credential, idempotency: None, command }, 0);
         self.game.take_journal(&mut Vec::new());
-        let Answer::Reply(reply) = answer? else { return Err(Problem::new(Code::Internal, "the game gave no reply")) };
+        let reply = match answer? {
+            Answer::Reply(reply) => reply,
+            Answer::Receipt(receipt) => Reply::receipt(&receipt),
+            _ => return Err(Problem::new(Code::Internal, "the game gave no reply")),
+        };
         serde_json::from_slice(&reply.body).map_err(|error| Problem::new(Code::Internal, error.to_string()))
     }
 }

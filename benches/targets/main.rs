@@ -52,7 +52,12 @@ struct Args {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let Args { parts, runs, postgres, chart, .. } = Args::parse();
+    let outcome = measure(Args::parse()).await;
+    server::remove_files();
+    outcome
+}
+
+async fn measure(Args { parts, runs, postgres, chart, .. }: Args) -> anyhow::Result<()> {
     let mut report = Report::default();
     for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {
         match part {

@@ -3,6 +3,7 @@
 use std::io::{BufRead as _, BufReader};
 use std::net::SocketAddr;
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -15,25 +16,32 @@ pub const ADMIN_TOKEN: &str = "benchmark-admin-token";
 /// `/proc` counts CPU time in hundredths of a second on every Linux.
 const CPU_UNIT: Duration = Duration::from_millis(10);
 
+/// Every server's files, until the end: freeing them can stall a disk for 100 ms, seconds later.
+static FOLDERS: Mutex<Vec<TempDir>> = Mutex::new(Vec::new());
+
+pub fn remove_files() {
+    drop(FOLDERS.lock().map(|mut folders| folders.clear()));
+}
+
 pub struct Server {
     pub address: SocketAddr,
     child: Child,
     args: Vec<String>,
-    _folder: TempDir,
 }
 
 impl Server {
     /// On a fresh SQLite file, unless `args` name a database. It lies under `target`, since `/tmp` may be memory.
     pub fn start(args: &[&str]) -> Result<Self> {
-        // Or the last server's files, as they are flushed or freed, would slow this one's commits.
+        // Or the last server's files, as they are flushed, would slow this one's commits.
         Command::new("sync").status()?;
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
         let mut args: Vec<_> = args.iter().map(|arg| (*arg).to_owned()).collect();
         if !args.iter().any(|arg| arg == "--database") {
             args.extend(["--database".to_owned(), format!("sqlite://{}/bench.db", folder.path().display())]);
         }
+        drop(FOLDERS.lock().map(|mut folders| folders.push(folder)));
         let (child, address) = spawn(&args)?;
-        Ok(Self { address, child, args, _folder: folder })
+        Ok(Self { address, child, args })
     }
 
     pub fn kill(&mut self) {

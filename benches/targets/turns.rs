@@ -37,7 +37,8 @@ pub async fn measure(report: &mut Report, runs: u64) -> Result<()> {
 
         let server = Server::start(&[])?;
         let quiet = Game::with_queues(&server, 100).await?;
-        let alone_ms = edit_latency_ms(&server, &quiet, 0).await?;
+        // The better of two, since a stall of the disk here would flatter the ratio.
+        let alone_ms = edit_latency_ms(&server, &quiet, 0).await?.min(edit_latency_ms(&server, &quiet, 1).await?);
         let armada = Armada::launch(&server, 100_000).await?;
         let (ms, cpu_ms) = armada.time_turns(&server).await?;
         let detail =
@@ -45,9 +46,9 @@ pub async fn measure(report: &mut Report, runs: u64) -> Result<()> {
         growth.add(ms / small_ms, detail);
 
         let done = Cell::new(false);
-        let edits = async { (edit_latency_ms(&server, &quiet, 1).await, done.set(true)).0 };
+        let edits = async { (edit_latency_ms(&server, &quiet, 2).await, done.set(true)).0 };
         let (beside_ms, ()) = tokio::try_join!(edits, armada.run_until(&server, &done))?;
-        quiet.check_sets(&server, 2 * EDITORS * EDIT_ROUNDS).await?;
+        quiet.check_sets(&server, 3 * EDITORS * EDIT_ROUNDS).await?;
         neighbour.add(beside_ms / alone_ms, format!("{beside_ms:.1} ms; alone {alone_ms:.1} ms"));
     }
     report.add("A turn of 100,000 moving fleets, against 10,000", "×", Some(Target::at_most(13.0, 10.0)), growth);

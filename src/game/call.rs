@@ -118,6 +118,10 @@ impl Reply {
         Self { status, body: bytes.into() }
     }
 
+    pub fn receipt(receipt: &wire::Receipt) -> Self {
+        Self::json(if receipt.status == wire::ReceiptStatus::Applied { 200 } else { 202 }, receipt)
+    }
+
     pub fn no_content() -> Self {
         Self { status: 204, body: Bytes::new() }
     }
@@ -125,6 +129,8 @@ impl Reply {
 
 pub(crate) enum Answer {
     Reply(Reply),
+    /// A [`Reply::receipt`] that is yet to be encoded, which need not keep the game from its next call.
+    Receipt(wire::Receipt),
     /// The key was used before: the first reply is this item of [`Stream::Replies`].
     Repeat(u64),
     Predict(Box<PredictJob>),

@@ -7,6 +7,8 @@ use super::{Answer, Call, Command, Game, Millis, Reply, Role, Stream};
 use crate::orders::Player;
 use crate::wire::{self, Code, GameStatus, Problem};
 
+const LARGE_COMMAND_SIZE: usize = 256;
+
 impl Command {
     /// Whether it can end a turn, and so take as long as one.
     pub fn may_run_tick(&self) -> bool {
@@ -19,8 +21,12 @@ impl Command {
         }
     }
 
-    /// Roughly how many things it asks for.
-    pub fn size(&self) -> usize {
+    /// Whether it asks for so many things that it may take a millisecond.
+    pub fn is_large(&self) -> bool {
+        self.size() > LARGE_COMMAND_SIZE
+    }
+
+    fn size(&self) -> usize {
         let weight = |edit: &wire::Edit| match edit {
             wire::Edit::Set(set) => 1 + set.orders.len(),
             wire::Edit::Reorder(reorder) => 1 + reorder.entries.len() / 16,
@@ -89,7 +95,12 @@ impl Game {
         {
             return Ok(Answer::Repeat(first));
         }
-        let answer = self.execute(role, command, now)?;
+        // A key keeps its reply, and the caller has moved a large command to a thread where it may take long.
+        let encode_here = key.is_some() || command.is_large();
+        let answer = match self.execute(role, command, now)? {
+            Answer::Receipt(receipt) if encode_here => Answer::Reply(Reply::receipt(&receipt)),
+            answer => answer,
+        };
         if let (Some(mut key), Answer::Reply(reply)) = (key, &answer) {
             key.answer = self.state.log(Stream::Replies).end();
             self.effect(Record::Reply(Item(reply_item(reply).into())));
@@ -125,7 +136,7 @@ impl Game {
                 if finishing {
                     self.proceed(now);
                 }
-                Reply::json(if receipt.status == wire::ReceiptStatus::Applied { 200 } else { 202 }, &receipt)
+                return Ok(Answer::Receipt(receipt));
             }
             Command::Schedule { player } => Reply::json(200, &self.schedule_counters(role, player)?),
             Command::SetControllers { object, body } => {

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::record::{decode, encode};
+use super::record::{CHUNK_BYTES, decode, encode};
 use super::{LoadError, Reply, Stream};
 use crate::json::Doc;
 use crate::orders::{Order, OrderId, Tick};
 use crate::sim::{Bounds, Event, Input, TickInput};
 use crate::view::{Audience, form};
 use crate::wire;
-
-const CHUNK_BYTES: usize = 120 << 10;
 
 /// The format of replay files.
 pub(crate) const REPLAY_FORMAT: u32 = 1;

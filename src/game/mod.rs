@@ -38,7 +38,7 @@ pub(crate) use load::{LoadError, Loader};
 pub(crate) use predict::{Foreseen, predict_on};
 pub(crate) use prepare::order_ids;
 use rand::rngs::StdRng;
-pub(crate) use record::FORMAT_VERSION;
+pub(crate) use record::{CHUNK_BYTES, FORMAT_VERSION};
 pub(crate) use roster::Keyring;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use sync::{SyncPage, SyncSize};

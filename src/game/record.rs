@@ -24,6 +24,9 @@ use crate::view::{Audience, Mark, Removal, Touch, ViewerState};
 
 pub(crate) const FORMAT_VERSION: u8 = 1;
 
+/// A chunk of a snapshot or of the archive ends with the record that takes it past this size.
+pub(crate) const CHUNK_BYTES: usize = 120 << 10;
+
 /// What never changes about a game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Identity {

@@ -3,13 +3,11 @@
 use super::bucket::Bucket;
 use super::edits::{Ran, Scheduled};
 use super::keys::UsedKey;
-use super::record::{QueueSplice, Record, Start, encode};
+use super::record::{CHUNK_BYTES, QueueSplice, Record, Start, encode};
 use super::{ArchiveChunk, Frame, Game};
 use crate::orders::{NameSource, Splice};
 use crate::schedule::Schedule;
 use crate::sim::Slot;
-
-const CHUNK_BYTES: usize = 120 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {

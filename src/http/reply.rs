@@ -7,6 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
 use crate::game::Reply;
+use crate::runtime::spawn_aside;
 use crate::wire::{Code, Problem};
 
 pub(super) const JSON: &str = "application/json";
@@ -33,7 +34,7 @@ pub(super) fn typed(content_type: &'static str, body: impl Into<Body>) -> Respon
 
 /// Runs long work off the async workers, so that other games' requests go on.
 pub(super) async fn off_workers<T: Send + 'static>(work: impl FnOnce() -> Outcome<T> + Send + 'static) -> Outcome<T> {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(internal()))
+    spawn_aside(work).await.unwrap_or_else(|_| Err(internal()))
 }
 
 pub(super) fn internal() -> Problem {

@@ -26,7 +26,6 @@ use crate::wire::Problem;
 
 /// Work beyond these may take a millisecond, and so leaves the async workers.
 const LARGE_WORLD_OBJECTS: usize = 1000;
-const LARGE_COMMAND_SIZE: usize = 256;
 const SLOW_TICK: Duration = Duration::from_millis(1);
 
 const LONG_READS_PER_GAME: usize = 2;
@@ -75,7 +74,7 @@ impl State {
 
     fn is_long(&self, command: &Command) -> bool {
         let may_touch_all = matches!(command, Command::ChangeWorld(_) | Command::Resign { .. });
-        command.size() > LARGE_COMMAND_SIZE || ((command.may_run_tick() || may_touch_all) && self.has_long_ticks())
+        command.is_large() || ((command.may_run_tick() || may_touch_all) && self.has_long_ticks())
     }
 }
 

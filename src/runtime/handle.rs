@@ -37,6 +37,7 @@ impl GameHandle {
         let _places = (self.0.wait_as(self.role(&credential))?, self.0.wait_to_write()?);
         match self.0.apply(call).await.map_err(|problem| as_seen_by(&credential, problem))? {
             Answer::Reply(reply) => Ok(reply),
+            Answer::Receipt(receipt) => Ok(Reply::receipt(&receipt)),
             // Boxed so that their size is not paid by every call.
             Answer::Repeat(item) => Box::pin(self.first_reply(item)).await,
             Answer::Predict(job) => {

@@ -3,6 +3,7 @@
 //! Nothing leaves this module before everything that it could show is durable.
 
 mod admission;
+mod aside;
 mod cell;
 mod directory;
 mod games;
@@ -35,6 +36,7 @@ use crate::sim::Rulesets;
 use crate::store::{self, Identity, SqlStore, Store, StoreError};
 use crate::wire::{Code, Problem};
 pub(crate) use admission::StreamPermit;
+pub(crate) use aside::spawn_aside;
 pub(crate) use handle::GameHandle;
 use platform::Platform;
 pub use settings::RuntimeSettings;
@@ -42,6 +44,7 @@ pub(crate) use watch::{Since, SyncReply};
 
 const _: () =
     assert!(game::FORMAT_VERSION == store::FORMAT_VERSION, "the store stamps its version on a game's records");
+const _: () = assert!(game::CHUNK_BYTES < outbox::MAX_ROW_BYTES, "a chunk must not hold up commits longer than a row");
 
 /// How long requests under way may keep a stopping node's games from the other nodes.
 const HANDOVER_DELAY: Duration = Duration::from_millis(500);

@@ -118,7 +118,7 @@ impl Platform {
     ) -> Result<T, Problem> {
         let Some(threads) = &self.threads else { return contain(work) };
         let permit = threads[kind as usize].clone().acquire_owned().await;
-        let thread = tokio::task::spawn_blocking(move || {
+        let thread = super::spawn_aside(move || {
             let _permit = permit;
             contain(work)
         });

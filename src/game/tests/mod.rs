@@ -52,6 +52,7 @@ fn request(clock: Value) -> Value {
 fn body(answer: Answer) -> Value {
     match answer {
         Answer::Reply(reply) => serde_json::from_slice(&reply.body).unwrap_or_default(),
+        Answer::Receipt(receipt) => json!(receipt),
         Answer::Repeat(number) => json!({"repeat": number}),
         Answer::Predict(job) => json!(job.run().ok()),
     }
