@@ -202,6 +202,25 @@ async fn origins_can_be_narrowed() {
 }
 
 #[tokio::test]
+async fn head_is_get_without_the_body_and_a_path_may_be_percent_encoded() {
+    let server = TestServer::start().await;
+    let game = server.errands().await;
+    let encoded = game.id.to_string().replace('-', "%2D");
+    let whole = game.admin.get(format!("/v1/games/{encoded}/rules")).await;
+    assert_eq!(whole.status, 200);
+
+    let mut stream = TcpStream::connect(whole.url.split('/').nth(2).unwrap()).await.unwrap();
+    let token = game.admin.token.as_deref().unwrap();
+    let headers = format!("host: test\r\nauthorization: Bearer {token}\r\nconnection: close\r\n");
+    stream.write_all(format!("HEAD /v1/games/{encoded}/rules HTTP/1.1\r\n{headers}\r\n").as_bytes()).await.unwrap();
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).await.unwrap();
+    assert!(reply.starts_with("HTTP/1.1 200") && reply.ends_with("\r\n\r\n"), "{reply}");
+    assert!(reply.contains(&format!("content-length: {}\r\n", whole.text.len())), "{reply}");
+    assert_eq!(game.admin.put("", json!({})).await.header("allow"), Some("GET,HEAD,DELETE"));
+}
+
+#[tokio::test]
 async fn the_router_works_under_a_prefix_of_another_application() {
     let database = Database::fresh();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -151,6 +151,21 @@ async fn filing_keeps_later_commits_and_drops_deleted_games() {
     assert_eq!(store.journal(claims[1].game, 0).await, Ok(vec![(1, effects(1)), (2, effects(2))]));
 }
 
+/// The fixtures' games are played one at a time, and so have neither. Never change these bytes.
+#[tokio::test]
+async fn a_run_and_an_inbox_of_format_1_open() {
+    let (store, ..) = &with_inbox().await;
+    let stored = "INSERT INTO journal VALUES (x'00000000000000000000000000000007', 2,
+        x'02011201000000000000000001c363301c80d63b4f021202000000000000000001ee5dbe125fe21ee80201c5941d45dab9430e');
+        INSERT INTO journal_inbox VALUES (
+        x'0000000000000000000000000000000801000000000000001200000000000000000000000000000000000007030000000000000024000000',
+        x'010000000000000000010319c0b4d4250fc003000000000000000001e0e9cfc45587c4ca')";
+    store.chore(async |db| db.execute(stored).await).await.unwrap();
+    let rows = |seqs: &[u64]| Ok(seqs.iter().map(|&seq| (seq, effects(seq))).collect());
+    assert_eq!(store.journal(Uuid::from_u128(7), 0).await, rows(&[1, 2, 3]));
+    assert_eq!(store.journal(Uuid::from_u128(8), 0).await, rows(&[1]));
+}
+
 #[tokio::test]
 async fn damage_to_a_shared_commit_stops_one_game_before_and_after_it_is_filed() {
     let (store, claims, _directory) = &with_inbox().await;
