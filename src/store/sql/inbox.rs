@@ -20,7 +20,7 @@ const MIN_GAMES: usize = 4;
 /// Rows larger than this fill pages of their own anyway.
 const MAX_ROW_BYTES: usize = 2048;
 
-/// A game, a row's number, and where that row ends in `data`. The width is fixed so that damage to one stays there.
+/// A game, a row's number, and where that row ends in `data`. The width is fixed, so damage to one harms two rows at most.
 const LABEL_BYTES: usize = 16 + 8 + 4;
 
 pub(super) fn suits(rows: &[&Append]) -> bool {
@@ -43,7 +43,7 @@ pub(super) async fn put(db: &mut AnyConnection, rows: &[&Append]) -> sqlx::Resul
     Ok(size)
 }
 
-/// The rows of one commit, still sealed. One whose label is damaged comes out wrong, and so fails its checksum.
+/// The rows of one commit, still sealed. A label is a row's key: if damaged, the row is missed or fails its checksum.
 pub(super) fn unpack<'a>(labels: &'a [u8], data: &'a [u8]) -> impl Iterator<Item = (Uuid, Sealed<'a>)> {
     let mut start = 0;
     labels.chunks_exact(LABEL_BYTES).filter_map(move |label| {

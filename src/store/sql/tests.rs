@@ -151,6 +151,32 @@ async fn filing_keeps_later_commits_and_drops_deleted_games() {
     assert_eq!(store.journal(claims[1].game, 0).await, Ok(vec![(1, effects(1)), (2, effects(2))]));
 }
 
+#[tokio::test]
+async fn an_inbox_that_cannot_be_filed_stops_growing_until_it_can() {
+    let (store, claims, _directory) = &with_inbox().await;
+    let run = async |text: &'static str| store.chore(async |db| db.execute(text).await).await.unwrap();
+    let steps = async {
+        store.commit(&claims.map(|claim| append(claim, 1))).await.unwrap();
+        run("CREATE TRIGGER stuck BEFORE DELETE ON journal_inbox BEGIN SELECT raise(FAIL, 'stuck'); END").await;
+        store.upkeep.file_soon();
+        while store.upkeep.inbox_has_room() {
+            tokio::task::yield_now().await;
+        }
+        store.commit(&claims.map(|claim| append(claim, 2))).await.unwrap();
+        assert_eq!(count(store, "journal_inbox").await, 1);
+        run("DROP TRIGGER stuck").await;
+        while !store.upkeep.inbox_has_room() {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    tokio::select! {
+        () = store.upkeep() => unreachable!(),
+        () = steps => {}
+    }
+    assert_eq!(count(store, "journal_inbox").await, 0);
+    assert_eq!(store.journal(claims[0].game, 0).await, Ok(vec![(1, effects(1)), (2, effects(2))]));
+}
+
 /// The fixtures' games are played one at a time, and so have neither. Never change these bytes.
 #[tokio::test]
 async fn a_run_and_an_inbox_of_format_1_open() {

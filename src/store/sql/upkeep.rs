@@ -1,6 +1,7 @@
 //! What SQLite needs done now and then. Inside a commit, either would hold up every game for many milliseconds.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use sqlx::Executor;
 use tokio::sync::Notify;
@@ -14,7 +15,8 @@ const LOG_BYTES: usize = 4 << 20;
 const COMMIT_OVERHEAD_BYTES: usize = 12 << 10;
 /// Large writes come one after another, so they stop to copy the log themselves.
 const LARGE_WRITES_PER_CHECKPOINT: usize = 4;
-/// If filing falls this far behind, commits go straight to the journal.
+const FILING_RETRY: Duration = Duration::from_secs(1);
+/// If filing fails or falls this far behind, commits go straight to the journal.
 const MAX_UNFILED_BYTES: usize = 4 * inbox::CAPACITY_BYTES;
 
 /// Counts the bytes written since some work last began, and says when it is due again.
@@ -38,11 +40,12 @@ pub(super) struct Upkeep {
     inbox: Meter,
     log: Meter,
     large_writes: AtomicUsize,
+    filing_failed: AtomicBool,
 }
 
 impl Upkeep {
     pub fn inbox_has_room(&self) -> bool {
-        self.inbox.bytes.load(Ordering::Relaxed) < MAX_UNFILED_BYTES
+        self.inbox.bytes.load(Ordering::Relaxed) < MAX_UNFILED_BYTES && !self.filing_failed.load(Ordering::Relaxed)
     }
 
     pub fn count_commit(&self, bytes: usize, in_inbox: bool) {
@@ -59,12 +62,25 @@ impl Upkeep {
 
 impl SqlStore {
     pub(super) async fn keep_up(&self) {
-        loop {
-            tokio::select! {
-                // Should it fail, the next write will say why, and the next filing makes up for it.
-                () = self.upkeep.inbox.due.notified() => drop(self.file_inbox().await),
-                () = self.upkeep.log.due.notified() => self.checkpoint().await,
+        let checkpoints = async {
+            loop {
+                self.upkeep.log.due.notified().await;
+                self.checkpoint().await;
             }
+        };
+        tokio::join!(self.keep_filing(), checkpoints);
+    }
+
+    async fn keep_filing(&self) {
+        loop {
+            self.upkeep.inbox.due.notified().await;
+            while let Err(error) = self.file_inbox().await {
+                if !self.upkeep.filing_failed.swap(true, Ordering::Relaxed) {
+                    tracing::warn!(%error, "the journal's inbox cannot be filed; trying again every second");
+                }
+                tokio::time::sleep(FILING_RETRY).await;
+            }
+            self.upkeep.filing_failed.store(false, Ordering::Relaxed);
         }
     }
 
