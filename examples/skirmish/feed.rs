@@ -54,7 +54,7 @@ pub async fn show(game: GameClient) -> Result<Vec<Kill>> {
 pub async fn history(game: &GameClient) -> Result<Vec<Kill>> {
     let (mut found, mut after) = (Vec::new(), Some(0));
     while let Some(seq) = after {
-        let page = game.events(seq, None).await?;
+        let page = game.events(Some(seq), None).await?;
         found.extend(kills(&page.events));
         after = page.next;
     }

@@ -156,9 +156,9 @@ impl GameClient {
         self.observe(request, |reply: &wire::Sync| &reply.game).await
     }
 
-    /// A page of this token's events with a `seq` above `after`.
-    pub async fn events(&self, after: u64, limit: Option<u64>) -> Result<wire::EventPage, Error> {
-        self.get("/events").query("after", Some(after)).query("limit", limit).send().await
+    /// A page of this token's events with a `seq` above `after`, or from the oldest that is kept.
+    pub async fn events(&self, after: Option<u64>, limit: Option<u64>) -> Result<wire::EventPage, Error> {
+        self.get("/events").query("after", after).query("limit", limit).send().await
     }
 
     /// Asks the server what would change. [`Mirror::predict`](super::Mirror::predict) needs no request.

@@ -104,6 +104,19 @@ impl BodyPolicy {
         .await
     }
 
+    /// For a write that takes no body. One that is sent may hold a guard, which must not be ignored.
+    pub(super) async fn expect_none(&self, body: &mut Unread) -> Outcome<()> {
+        #[derive(serde::Deserialize)]
+        struct NoFields {}
+
+        let (bytes, _) = self.read(body, SMALL_BODY_BYTES).await?;
+        if json::decode(&bytes)?.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        let parsed = json::from_slice::<Option<NoFields>>(&bytes, self.max_depth);
+        parsed.map(drop).map_err(|error| bad_request(format!("this route takes no body: {error}")))
+    }
+
     async fn read(&self, unread: &mut Unread, max_bytes: usize) -> Outcome<(Bytes, Charge)> {
         let too_large = || Problem::new(Code::TooLarge, format!("the body is over the limit of {max_bytes} bytes"));
         let (mut whole, mut charge) = (Vec::new(), Charge::default());

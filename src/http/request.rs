@@ -74,6 +74,10 @@ impl Incoming {
         Ok(parsed.value)
     }
 
+    pub async fn no_body(&mut self) -> Outcome<()> {
+        self.app.bodies.expect_none(&mut self.body).await
+    }
+
     /// Call it after reading the body.
     pub fn idempotency(&self) -> Outcome<Option<Idempotency>> {
         params::idempotency(&self.head, self.body_fingerprint)

@@ -88,15 +88,20 @@ impl GameHandle {
         self.item(&*self.frame().await?, Stream::Replies, n, game::history::reply).await
     }
 
-    /// The caller's events after `after`; with 0, from the oldest that is kept.
-    pub async fn events(&self, credential: &Credential, after: u64, limit: usize) -> Result<wire::EventPage, Problem> {
+    /// The caller's events after `after`; without it, from the oldest that is kept.
+    pub async fn events(
+        &self,
+        credential: &Credential,
+        after: Option<u64>,
+        limit: usize,
+    ) -> Result<wire::EventPage, Problem> {
         let _place = self.0.wait_as(self.role(credential))?;
         let frame = self.frame().await?;
         let stream = Stream::events(frame.role(credential)?);
         let end = frame.log(stream).end();
-        let start = after.saturating_add(1).min(end);
+        let start = after.unwrap_or(0).saturating_add(1).min(end);
         let (first, mut items) = self.page(&frame, stream, start..end).await?;
-        if first != start && after != 0 {
+        if first != start && after.is_some() {
             return Err(gone(first));
         }
         let next = |items: &[Bytes]| first + items.len() as u64;

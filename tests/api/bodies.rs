@@ -147,6 +147,25 @@ async fn routes_methods_paths_and_queries_fail_as_problems() {
 }
 
 #[tokio::test]
+async fn a_write_that_takes_no_body_refuses_one_with_fields() {
+    let server = TestServer::start().await;
+    let game = server.errands().await;
+    let entry = entry_path(&game.append(0, "red yard", wait(1)).await);
+    let guard = r#"{"if_revision": 999}"#;
+    for request in [game.player(0).delete(&entry), game.host.delete("")] {
+        request.body(guard).await.problem_naming(400, "bad_request", "takes no body: unknown field `if_revision`");
+    }
+    for route in ["players/1/token", "players/1/resign", "tokens"] {
+        game.host.post(route, json!({"if_tick": 9})).await.problem_naming(400, "bad_request", "`if_tick`");
+    }
+    assert_eq!(game.queue("red yard").await["revision"], 1);
+    for nothing in ["", "\r\n", "\u{feff}{}", "null"] {
+        let entry = entry_path(&game.append(0, "red yard", wait(1)).await);
+        game.player(0).delete(entry).body(nothing).await.expect(204);
+    }
+}
+
+#[tokio::test]
 async fn a_retry_is_recognised_however_it_is_spelled() {
     let server = TestServer::start().await;
     let game = server.errands().await;

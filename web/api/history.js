@@ -9,7 +9,7 @@ const PAGE = 250;
 
 /** @param {Client} client */
 export async function latestEvents(client) {
-  /** @type {(after: number, limit: number) => Promise<GameEvent[] | null>} Null if that part is no longer kept. */
+  /** @type {(after: number | "", limit: number) => Promise<GameEvent[] | null>} Null if it is no longer kept. */
   const page = async (after, limit) => {
     try {
       return /** @type {{events: GameEvent[]}} */ (await client.read(`/events?after=${after}&limit=${limit}`)).events;
@@ -23,6 +23,6 @@ export async function latestEvents(client) {
   let step = PAGE;
   for (; await continuesAfter(last + step); step *= 2) last += step;
   for (step /= 2; step >= PAGE; step /= 2) if (await continuesAfter(last + step)) last += step;
-  // If so little is kept, `after=0` gives all of it.
-  return (await page(Math.max(0, last - PAGE), 3 * PAGE)) ?? (await page(0, 3 * PAGE)) ?? [];
+  // If so little is kept, an empty `after` gives all of it.
+  return (await page(Math.max(0, last - PAGE), 3 * PAGE)) ?? (await page('', 3 * PAGE)) ?? [];
 }

@@ -97,12 +97,13 @@ async fn get_game(mut request: GameRequest<Anyone>) -> Outcome {
     delete, path = "/v1/games/{game}", tag = "games",
     responses((status = 204, description = "The game is gone.")),
 )]
-async fn delete_game(Local { incoming, id, .. }: Local) -> Outcome {
+async fn delete_game(Local { mut incoming, id, .. }: Local) -> Outcome {
     // The runtime checks the role: the repeat of a keyed request is answered when there is no game left to ask.
     if incoming.credential == Credential::None {
         return Err(auth::no_token());
     }
     incoming.query::<NoQuery>()?;
+    incoming.no_body().await?;
     let idempotency = incoming.idempotency()?;
     incoming.app.runtime.delete_game(id, incoming.credential, idempotency).await
 }

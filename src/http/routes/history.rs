@@ -38,7 +38,7 @@ struct EventsQuery {
 )]
 async fn list_events(request: GameRequest<Anyone, EventsQuery>) -> Outcome {
     let GameRequest { incoming, game, query, .. } = request;
-    let page = game.events(&incoming.credential, query.after.unwrap_or(0), params::page_size(query.limit)?).await?;
+    let page = game.events(&incoming.credential, query.after, params::page_size(query.limit)?).await?;
     off_workers(move || ok(&page)).await
 }
 

@@ -44,6 +44,7 @@ async fn join_game(Local { mut incoming, game, .. }: Local) -> Outcome {
     responses((status = 200, description = "The seat and its new token.", body = Seat)),
 )]
 async fn replace_player_token(mut request: GameRequest<HostOrPlayer>) -> Outcome {
+    request.incoming.no_body().await?;
     request.ask(Command::ReplaceToken { player: request.incoming.path.integer("player")? }).await
 }
 
@@ -55,6 +56,7 @@ async fn replace_player_token(mut request: GameRequest<HostOrPlayer>) -> Outcome
     responses((status = 200, description = "The game.", body = Game)),
 )]
 async fn resign(mut request: GameRequest<HostOrPlayer>) -> Outcome {
+    request.incoming.no_body().await?;
     request.write(Command::Resign { player: request.incoming.path.integer("player")? }).await
 }
 
@@ -79,5 +81,6 @@ async fn update_player(mut request: GameRequest<Host>) -> Outcome {
     responses((status = 200, description = "The new tokens.", body = GameTokens)),
 )]
 async fn replace_game_tokens(mut request: GameRequest<Host>) -> Outcome {
+    request.incoming.no_body().await?;
     request.ask(Command::ReplaceTokens).await
 }

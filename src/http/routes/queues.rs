@@ -94,6 +94,7 @@ async fn get_entry(mut request: GameRequest<Anyone>) -> Outcome {
     ),
 )]
 async fn delete_entry(mut request: GameRequest<Player, GuardsQuery>) -> Outcome {
+    request.incoming.no_body().await?;
     let (object, entry) = (request.incoming.path.uuid("object")?, entry_name(&request.incoming.path)?);
     request.write(Command::Delete { object, entry, guards: request.query.into() }).await
 }

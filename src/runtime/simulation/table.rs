@@ -211,7 +211,7 @@ impl<'a> Table<'a> {
     /// Checks that exactly the promised notes are there and the promised jobs were done. Returns the player's events.
     pub async fn audit(&self, player: usize, promised: &Promised) -> Verdict<Vec<wire::Event>> {
         self.check_shelf(player, promised).await?;
-        let page = self.cluster.ask(self.id, async |game| game.events(&self.players[player], 0, 1000).await).await?;
+        let page = self.cluster.ask(self.id, async |game| game.events(&self.players[player], None, 1000).await).await?;
         let events = accepted(page)?.events;
         let completed = events.iter().filter(|event| event.kind == "order_completed");
         let done: Vec<Name> = completed.filter_map(|event| event.order_id.zip(event.version)).collect();

@@ -64,7 +64,7 @@ async fn a_players_calls() {
     assert_eq!(of(&game.player(1)).seal(1).await.unwrap().tick, 2);
     assert_eq!(red.sync_until(Some(&cursor), 2, PATIENCE).await.unwrap().game.tick, 2);
     game.advance().await;
-    assert_eq!(red.events(0, Some(1)).await.unwrap().events[0].order_id, Some(order.order_id));
+    assert_eq!(red.events(Some(0), Some(1)).await.unwrap().events[0].order_id, Some(order.order_id));
 
     let renewed = red.with_token(red.replace_token(0).await.unwrap().token.unwrap());
     assert_eq!(red.state().await.unwrap_err().code(), Some(Code::Unauthorized));

@@ -35,7 +35,7 @@ async fn a_follower_misses_nothing_through_cut_connections_dropped_futures_and_r
                 assert_shows_the_present(mirror.view(), &player).await;
                 let mut entries = mirror.view().queues().flat_map(|queue| &queue.entries);
                 assert!(entries.all(|entry| mirror.order(entry.order_id).is_some()));
-                assert_eq!(*events, of(&player).events(0, None).await.unwrap().events);
+                assert_eq!(*events, of(&player).events(None, None).await.unwrap().events);
             }
             if round % 3 == 2 {
                 server.restart().await;

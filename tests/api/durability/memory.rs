@@ -49,7 +49,9 @@ async fn a_running_game_keeps_only_its_recent_history() {
     eventually("tick 1 is forgotten", async || (game.host.get("ticks/1").await.status == 410).then_some(())).await;
     game.host.get("ticks/97").await.ok();
     game.host.get("replay").await.problem(410, "history_gone");
-    game.player(0).get("events?after=1").await.problem(410, "history_gone");
+    for after in [0, 1] {
+        game.player(0).get(format!("events?after={after}")).await.problem(410, "history_gone");
+    }
     assert!(game.player(0).get("events").await.ok()["events"][0]["seq"].as_u64().unwrap() > 1);
     assert_eq!(game.player(0).get(format!("sync?cursor={cursor}")).await.ok()["full"], true);
     assert!(sql(&server.database, "SELECT count(*) FROM journal").await.unwrap() < 150, "of 200 rows written");

@@ -6,12 +6,12 @@ async fn announce(game: &TestGame, players: &[u32], count: usize) {
 }
 
 async fn numbers(caller: &Caller, limit: usize) -> Vec<u64> {
-    let (mut numbers, mut after) = (Vec::new(), json!(0));
-    while !after.is_null() {
-        let page = caller.get(format!("events?after={after}&limit={limit}")).await.ok();
+    let (mut numbers, mut after) = (Vec::new(), Some(String::new()));
+    while let Some(seen) = after {
+        let page = caller.get(format!("events?after={seen}&limit={limit}")).await.ok();
         assert!(list(&page["events"]).len() == limit || page["next"].is_null());
         numbers.extend(list(&page["events"]).iter().map(|event| event["seq"].as_u64().unwrap()));
-        after = page["next"].clone();
+        after = page["next"].as_u64().map(|next| next.to_string());
     }
     numbers
 }
